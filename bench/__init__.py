@@ -1,0 +1,1 @@
+"""Benchmarks: speed beside the peers, and quality on real and planted ensembles."""

@@ -1,0 +1,207 @@
+"""Number distinct values in order of first appearance. A value is a row of bytes, or an object."""
+
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport PyObject
+from cython.parallel cimport prange
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy
+
+import numpy as np
+
+cdef enum:
+    BATCH = 64
+    SLAB = 1 << 20
+
+
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch __builtin_prefetch
+    #else
+    #define prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
+
+
+cdef inline uint64_t word(const uint8_t* at) noexcept nogil:
+    cdef uint64_t value
+    memcpy(&value, at, 8)
+    return value
+
+
+cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
+    state = (state ^ value) * <uint64_t>0x9E3779B97F4A7C15ULL
+    return state ^ (state >> 32)
+
+
+cdef inline uint32_t hash_row(const uint8_t* row, Py_ssize_t width) noexcept nogil:
+    cdef uint64_t state = 0
+    cdef Py_ssize_t at
+    if width < 8:
+        for at in range(width):
+            state = (state << 8) | row[at]
+    else:
+        for at in range((width - 1) // 8):
+            state = mix(state, word(row + 8 * at))
+        state ^= word(row + width - 8)
+    return <uint32_t>mix(mix(state, 0), 0)
+
+
+cdef inline bint same_row(const uint8_t* a, const uint8_t* b, Py_ssize_t width) noexcept nogil:
+    cdef uint64_t difference = 0
+    cdef Py_ssize_t at
+    if width < 8:
+        for at in range(width):
+            difference |= a[at] ^ b[at]
+        return difference == 0
+    for at in range((width - 1) // 8):
+        difference |= word(a + 8 * at) ^ word(b + 8 * at)
+    return difference == 0 and word(a + width - 8) == word(b + width - 8)
+
+
+cdef struct Index:
+    # Open addressing. A cell is the row's hash in its top half, and the row's number + 1.
+    uint64_t* cells
+    uint64_t mask
+    uint8_t* rows
+    Py_ssize_t size
+    Py_ssize_t width
+
+
+cdef inline uint64_t* probe(const Index* index, const uint8_t* row, uint32_t tag) noexcept nogil:
+    cdef uint64_t cell, at = tag & index.mask
+    while True:
+        cell = index.cells[at]
+        if cell == 0 or (
+            cell >> 32 == tag
+            and same_row(index.rows + (<uint32_t>cell - 1) * index.width, row, index.width)
+        ):
+            return index.cells + at
+        at = (at + 1) & index.mask
+
+
+cdef bint reserve(Index* index, Py_ssize_t size) noexcept nogil:
+    cdef uint64_t i, at, capacity = 1024
+    if index.cells and 2 * <uint64_t>size <= index.mask:
+        return True
+    while capacity <= 3 * <uint64_t>size:
+        capacity *= 2
+    cdef uint8_t* rows = <uint8_t*>realloc(index.rows, capacity // 2 * index.width + 1)
+    if not rows:
+        return False
+    index.rows = rows
+    cdef uint64_t* cells = <uint64_t*>calloc(capacity, 8)
+    if not cells:
+        return False
+    for i in range(index.mask + 1 if index.cells else 0):
+        if index.cells[i]:
+            at = (index.cells[i] >> 32) & (capacity - 1)
+            while cells[at]:
+                at = (at + 1) & (capacity - 1)
+            cells[at] = index.cells[i]
+    free(index.cells)
+    index.cells, index.mask = cells, capacity - 1
+    return True
+
+
+cdef Py_ssize_t add_rows(
+    Index* index, const uint8_t* rows, Py_ssize_t n, Py_ssize_t stride, Py_ssize_t limit,
+    int32_t* out,
+) noexcept nogil:
+    cdef uint32_t tags[BATCH]
+    cdef uint64_t* cell
+    cdef Py_ssize_t i, batch, start = 0
+    while start < n:
+        batch = min(n - start, <Py_ssize_t>BATCH)
+        if not reserve(index, index.size + batch):
+            return -1
+        for i in range(batch):
+            tags[i] = hash_row(rows + (start + i) * stride, index.width)
+            prefetch(index.cells + (tags[i] & index.mask))
+        for i in range(start, start + batch):
+            cell = probe(index, rows + i * stride, tags[i - start])
+            if cell[0] == 0:
+                if index.size >= limit:
+                    return i
+                memcpy(index.rows + index.size * index.width, rows + i * stride, index.width)
+                index.size += 1
+                cell[0] = (<uint64_t>tags[i - start] << 32) | <uint64_t>index.size
+            out[i] = <uint32_t>cell[0] - 1
+        start += batch
+    return n
+
+
+cdef class RowIndex:
+    """A growing set of rows of `width` bytes, numbered as they come."""
+
+    cdef Index index
+
+    def __cinit__(self, Py_ssize_t width):
+        self.index.width = width
+        if not reserve(&self.index, 0):
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.index.cells)
+        free(self.index.rows)
+
+    def __len__(self):
+        return self.index.size
+
+    def add(self, const uint8_t[:, :] rows, int32_t[::1] out, Py_ssize_t limit=2**31 - 1):
+        """Write each row's number, until a new row would pass `limit`. Return the rows done."""
+        cdef Py_ssize_t step, added, done = 0
+        while done < rows.shape[0]:
+            step = min(rows.shape[0] - done, <Py_ssize_t>SLAB)
+            with nogil:
+                added = add_rows(
+                    &self.index, &rows[done, 0], step, rows.strides[0], limit, &out[done]
+                )
+            if added < 0:
+                raise MemoryError
+            done += added
+            if added < step:
+                break
+            PyErr_CheckSignals()
+        return done
+
+    def replace(self, const uint8_t[:, ::1] rows, const int32_t[::1] values, int32_t[::1] out,
+                int n_threads):
+        """For each row that is in the set, write values[its number]."""
+        cdef Py_ssize_t i
+        cdef uint64_t cell
+        for i in prange(rows.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+            cell = probe(&self.index, &rows[i, 0], hash_row(&rows[i, 0], self.index.width))[0]
+            if cell:
+                out[i] = values[<uint32_t>cell - 1]
+
+    def rows(self):
+        """The rows in the set, of shape (len(self), width)."""
+        out = np.empty((self.index.size, self.index.width), np.uint8)
+        cdef uint8_t[:, ::1] view = out
+        if out.size:
+            memcpy(&view[0, 0], self.index.rows, self.index.size * self.index.width)
+        return out
+
+
+def number_objects(values, int32_t[::1] out):
+    """Write the number of each object of an iterable. Return the distinct objects."""
+    cdef dict numbers = {}
+    cdef PyObject* number
+    cdef Py_ssize_t i = 0
+    for value in values:
+        if i == out.shape[0]:
+            break
+        number = PyDict_GetItemWithError(numbers, value)
+        if number:
+            out[i] = <object>number
+        else:
+            out[i] = len(numbers)
+            numbers[value] = len(numbers)
+        i += 1
+        if i % SLAB == 0:
+            PyErr_CheckSignals()
+    return list(numbers)

@@ -1,0 +1,187 @@
+"""Score every sample against a vote table, and pick its best cluster.
+
+Scores are integers, so that no order of summation changes them. The table is cut into panels of
+16 clusters, table[panel, slot, lane]. A score's low four bits hold 15 - lane, so that one maximum
+gives both the best score and the first cluster that has it.
+"""
+
+from cython.parallel cimport prange
+from libc.stdint cimport int32_t, int64_t
+
+from codes cimport ceil_div, code_t
+
+
+cdef extern from "lanes.h" nogil:
+    ctypedef struct lanes:
+        pass
+    void lanes_load(lanes* total, const int32_t* source)
+    void lanes_add(lanes* total, const int32_t* source)
+    void lanes_store(const lanes* total, int32_t* target)
+    int32_t lanes_max(const lanes* total)
+
+cdef enum:
+    LANES = 16
+    BLOCK = 4096
+
+
+def items_to_alignment(const int32_t[::1] buffer):
+    """The index of the first item on a 64-byte boundary."""
+    return (LANES - <size_t>&buffer[0] // 4 % LANES) % LANES
+
+
+def pack(
+    const double[:, ::1] votes, const double[::1] weights, const int64_t[::1] owners,
+    const double[::1] bias, const int64_t[::1] slots, double scale, int32_t mark,
+    int32_t[:, :, ::1] table, int n_threads,
+):
+    """Fill the zeroed table from votes[cluster, base cluster]; the last slot takes the bias.
+
+    Each vote also adds `mark` to every cluster, so that a sample without votes can be told.
+    Votes are rounded before they are weighted: an integer weight then equals a repeated member.
+    """
+    cdef Py_ssize_t panel, base, lane, width, k = votes.shape[0], last = table.shape[1] - 1
+    cdef int32_t* cell
+    cdef int32_t vote
+    cdef double weight
+    for panel in prange(table.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
+        width = min(k - panel * LANES, <Py_ssize_t>LANES)
+        for base in range(votes.shape[1]):
+            cell = &table[panel, slots[base], 0]
+            weight = weights[owners[base]]
+            for lane in range(width):
+                vote = <int32_t>(votes[panel * LANES + lane, base] * scale + 0.5)
+                cell[lane] = LANES * (mark + <int32_t>(vote * weight + 0.5))
+        for lane in range(width):
+            table[panel, last, lane] = LANES - 1 - lane
+            if bias is not None:
+                table[panel, last, lane] += LANES * <int32_t>(bias[panel * LANES + lane] * scale)
+
+
+cdef inline void score_row(
+    const code_t* row, Py_ssize_t m, const int64_t* offsets, const int32_t* panel,
+    const int32_t* bias, lanes* total,
+) noexcept nogil:
+    cdef Py_ssize_t j
+    lanes_load(total, bias)
+    for j in range(m):
+        lanes_add(total, panel + (offsets[j] + row[j]) * LANES)
+
+
+cdef inline void panel_maxima(
+    const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const int32_t* panel,
+    const int32_t* bias, int32_t* out,
+) noexcept nogil:
+    cdef lanes first, second, third, fourth
+    cdef const int32_t* member
+    cdef const code_t* row
+    cdef Py_ssize_t j, i = 0
+    # Four rows at once: their additions overlap, and share the member's address.
+    while i + 4 <= n:
+        row = codes + i * m
+        lanes_load(&first, bias)
+        lanes_load(&second, bias)
+        lanes_load(&third, bias)
+        lanes_load(&fourth, bias)
+        for j in range(m):
+            member = panel + offsets[j] * LANES
+            lanes_add(&first, member + <Py_ssize_t>row[j] * LANES)
+            lanes_add(&second, member + <Py_ssize_t>row[j + m] * LANES)
+            lanes_add(&third, member + <Py_ssize_t>row[j + 2 * m] * LANES)
+            lanes_add(&fourth, member + <Py_ssize_t>row[j + 3 * m] * LANES)
+        out[i] = lanes_max(&first)
+        out[i + 1] = lanes_max(&second)
+        out[i + 2] = lanes_max(&third)
+        out[i + 3] = lanes_max(&fourth)
+        i += 4
+    for i in range(i, n):
+        score_row(codes + i * m, m, offsets, panel, bias, &first)
+        out[i] = lanes_max(&first)
+
+
+cdef void best_block(
+    const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const int32_t* table,
+    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* labels,
+) noexcept nogil:
+    cdef int32_t maxima[BLOCK]
+    cdef int32_t best[BLOCK]
+    cdef const int32_t* panel
+    cdef const int32_t* bias
+    cdef int32_t score, last_cluster, unvoted = 0
+    cdef Py_ssize_t i, p
+    cdef lanes biases
+    for i in range(n):
+        best[i] = -1
+    for p in range(n_panels):
+        panel = table + p * n_slots * LANES
+        bias = panel + (n_slots - 1) * LANES
+        lanes_load(&biases, bias)
+        unvoted = max(unvoted, lanes_max(&biases) >> 4)
+        panel_maxima(codes, n, m, offsets, panel, bias, maxima)
+        last_cluster = p * LANES + LANES - 1
+        for i in range(n):
+            score = maxima[i] >> 4
+            labels[i] = last_cluster - (maxima[i] & 15) if score > best[i] else labels[i]
+            best[i] = max(best[i], score)
+    for i in range(n):
+        labels[i] = labels[i] if best[i] > unvoted else -1
+
+
+def best_clusters(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, :, ::1] table,
+    int32_t[::1] labels, int n_threads,
+):
+    """Write each row's best cluster, the first of equals, or -1 if it has no vote."""
+    cdef Py_ssize_t block, start, n = codes.shape[0]
+    cdef Py_ssize_t step = max(4, min(<Py_ssize_t>BLOCK, ceil_div(n, n_threads)))
+    for block in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="dynamic"):
+        start = block * step
+        best_block(
+            &codes[start, 0], min(step, n - start), codes.shape[1], &offsets[0],
+            &table[0, 0, 0], table.shape[0], table.shape[1], &labels[start],
+        )
+
+
+cdef void row_scores(
+    const code_t* row, Py_ssize_t m, const int64_t* offsets, const int32_t* table,
+    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* out,
+) noexcept nogil:
+    cdef Py_ssize_t p
+    cdef const int32_t* panel
+    cdef lanes total
+    for p in range(n_panels):
+        panel = table + p * n_slots * LANES
+        score_row(row, m, offsets, panel, panel + (n_slots - 1) * LANES, &total)
+        lanes_store(&total, out + p * LANES)
+    for p in range(n_panels * LANES):
+        out[p] >>= 4
+
+
+def scores(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, :, ::1] table,
+    int32_t[:, ::1] out, int n_threads,
+):
+    """Write out[row, cluster], padded to whole panels."""
+    cdef Py_ssize_t i
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        row_scores(
+            &codes[i, 0], codes.shape[1], &offsets[0], &table[0, 0, 0], table.shape[0],
+            table.shape[1], &out[i, 0],
+        )
+
+
+def own_and_rival(
+    const int32_t[:, ::1] scores, const int32_t[::1] labels, double[::1] own, double[::1] rival
+):
+    """Write each row's score for its label, and its best other score."""
+    cdef Py_ssize_t i, c, label
+    cdef int32_t best
+    cdef const int32_t* row
+    with nogil:
+        for i in range(scores.shape[0]):
+            row = &scores[i, 0]
+            label = max(labels[i], 0)
+            own[i] = row[label]
+            best = 0
+            for c in range(scores.shape[1]):
+                best = max(best, 0 if c == label else row[c])
+            rival[i] = best

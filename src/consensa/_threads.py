@@ -1,0 +1,99 @@
+"""How many threads a kernel gets, and how long it runs before Python can take Ctrl-C."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+from . import _kernels
+from ._checks import positive_int
+
+# Work is counted in labels touched, each about a third of a nanosecond.
+WORK_PER_THREAD = 400_000
+WORK_PER_SLAB = 100_000_000
+
+_limit: ContextVar[int | None] = ContextVar("n_threads", default=None)
+_child_may_thread = True
+_may_thread = True
+
+
+@cache
+def _cgroup_cpus() -> int:
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        try:
+            words = []
+            for name in files:
+                with open(f"/sys/fs/cgroup/{name}") as file:
+                    words += file.read().split()
+            quota, period = map(int, words)
+        except (OSError, ValueError):
+            continue
+        if quota > 0:
+            return -(-quota // period)
+    return os.cpu_count() or 1
+
+
+def max_threads() -> int:
+    if not (_may_thread and _kernels.runtime.HAS_OPENMP):
+        return 1
+    # Asked on every call, so that threadpoolctl can change the answer.
+    return _limit.get() or min(_kernels.runtime.max_threads(), _cgroup_cpus())
+
+
+def threads_for(work: int) -> int:
+    """Waking a thread costs more than a small job does."""
+    return 1 if work < 2 * WORK_PER_THREAD else min(work // WORK_PER_THREAD, max_threads())
+
+
+@contextmanager
+def thread_limit(n_threads: int | None) -> Iterator[None]:
+    if n_threads is None:
+        yield
+        return
+    # OpenMP aborts the process if it cannot start a thread.
+    token = _limit.set(min(positive_int(n_threads, "n_threads"), 4 * (os.cpu_count() or 1)))
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def slabs(n_rows: int, work_per_row: int) -> Iterator[slice]:
+    step = max(1, WORK_PER_SLAB // max(work_per_row, 1))
+    for start in range(0, n_rows, step):
+        yield slice(start, min(start + step, n_rows))
+
+
+def _before_fork() -> None:
+    global _child_may_thread
+    _child_may_thread = _may_thread and _kernels.runtime.release_threads()
+
+
+def _in_child() -> None:
+    global _may_thread
+    _may_thread = _child_may_thread
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_in_child)
+
+
+def runtime_info() -> dict[str, object]:
+    """Report the vector level and the threads in use.
+
+    Returns
+    -------
+    dict
+        ``cpu_level`` ("baseline", "avx2" or "avx512"), ``openmp`` and ``n_threads``.
+
+    Examples
+    --------
+    >>> sorted(cs.runtime_info())
+    ['cpu_level', 'n_threads', 'openmp']
+    """
+    return {
+        "cpu_level": _kernels.level,
+        "openmp": bool(_kernels.runtime.HAS_OPENMP),
+        "n_threads": max_threads(),
+    }

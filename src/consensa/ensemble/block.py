@@ -1,0 +1,136 @@
+"""A block of encoded rows, and the counts that add up over blocks."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import _kernels
+from .._threads import slabs, threads_for
+from .vocabulary import Vocabulary
+
+MOST_DENSE_CLUSTERS = 3000
+_CACHED_ROWS = 1 << 14
+
+
+def transposed(codes: np.ndarray) -> np.ndarray:
+    out = np.empty(codes.shape[::-1], codes.dtype)
+    _kernels.narrow.transpose(codes, out, threads_for(codes.size))
+    return out
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Rows as codes, 0 being "no vote".
+
+    Kernels address member j's code l as slot offsets[j] + l, and `slots` gives each base cluster
+    of the vocabulary its slot. So codes are never rewritten to suit another vocabulary. One spare
+    slot, which no row has, stands for the base clusters that are absent from the block.
+    """
+
+    codes: np.ndarray
+    offsets: np.ndarray
+    slots: np.ndarray
+    vocabulary: Vocabulary
+    repeats: np.ndarray | None = None
+    start: int = 0
+
+    @classmethod
+    def canonical(
+        cls, codes: np.ndarray, vocabulary: Vocabulary, repeats: np.ndarray | None = None
+    ) -> "Block":
+        """Wrap codes that are the vocabulary's own ranks."""
+        offsets = vocabulary.starts + np.arange(len(vocabulary.starts))
+        slots = np.arange(1, len(vocabulary) + 1) + vocabulary.owners
+        return cls(codes, offsets, slots, vocabulary, repeats)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def n_slots(self) -> int:
+        return int(self.offsets[-1]) + 1
+
+    def select(self, members: np.ndarray) -> "Block":
+        vocabulary = self.vocabulary.select(members)
+        widths = np.diff(self.offsets)[members]
+        offsets = np.append(0, np.cumsum(widths))
+        slots = self.slots[self.vocabulary.clusters_of(members)]
+        shifts = (offsets[:-1] - self.offsets[members])[vocabulary.owners]
+        slots = np.where(slots == self.offsets[-1], offsets[-1], slots + shifts)
+        codes = self.codes.take(members, axis=1)
+        return replace(self, codes=codes, offsets=offsets, slots=slots, vocabulary=vocabulary)
+
+    def read_as(self, vocabulary: Vocabulary) -> "Block":
+        """The same rows in another vocabulary; labels that it lacks are no votes."""
+        places = vocabulary.find(self.vocabulary)
+        slots = np.full(len(vocabulary), self.offsets[-1])
+        slots[places[places >= 0]] = self.slots[places >= 0]
+        return replace(self, slots=slots, vocabulary=vocabulary)
+
+    def take(self, rows: np.ndarray | slice) -> "Block":
+        repeats = None if self.repeats is None else self.repeats[rows]
+        return Block(self.codes[rows], self.offsets, self.slots, self.vocabulary, repeats)
+
+    def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
+        """Restate the block's codes, or some rows of them, as canonical ones."""
+        codes = self.codes if codes is None else codes
+        by_slot = np.zeros(self.n_slots, self.vocabulary.ranks.dtype)
+        by_slot[self.slots] = self.vocabulary.ranks
+        out = np.empty(codes.shape, by_slot.dtype)
+        _kernels.count.recode(codes, self.offsets, by_slot, out, threads_for(codes.size))
+        return out
+
+    def member_labels(self, member: int) -> np.ndarray:
+        """One member's labels as 0, 1, ... by first appearance, and -1."""
+        slots = self.slots[self.vocabulary.span(member)]
+        by_slot = np.full(self.n_slots - self.offsets[member], -1, np.int32)
+        by_slot[slots - self.offsets[member]] = np.arange(len(slots))
+        labels = self.codes[:, member].astype(np.int32)
+        _kernels.count.rename(labels, by_slot, threads_for(2 * len(labels)))
+        return labels
+
+    def count_slots(
+        self, labels: np.ndarray, counts: np.ndarray, before: np.ndarray | None = None
+    ) -> None:
+        """Add the rows to counts[label, slot], or move those whose label differs from `before`."""
+        m = self.codes.shape[1]
+        for rows in slabs(len(self), m):
+            codes = self.codes[rows]
+            # A thread needs a table of its own, which pays only if the rows far outweigh it.
+            n_threads = min(threads_for(codes.size), codes.size // (8 * counts.size + 1))
+            tables = np.zeros((n_threads, *counts.shape), np.int64) if n_threads > 1 else None
+            _kernels.count.count(
+                codes,
+                self.offsets,
+                labels[rows],
+                None if before is None else before[rows],
+                None if self.repeats is None else self.repeats[rows],
+                counts[None] if tables is None else tables,
+            )
+            if tables is not None:
+                counts += tables.sum(axis=0)
+
+    def count(self, labels: np.ndarray, n_clusters: int) -> np.ndarray:
+        """Return counts[cluster, base cluster] for int32 labels in -1..n_clusters - 1."""
+        counts = np.zeros((n_clusters, self.n_slots), np.int64)
+        self.count_slots(labels, counts)
+        return counts.take(self.slots, axis=1)
+
+    def sizes(self) -> np.ndarray:
+        """The number of samples in each base cluster."""
+        return self.count(np.zeros(len(self), np.int32), 1)[0]
+
+    def overlaps(self) -> np.ndarray:
+        """Return H'H: the samples that each two base clusters share."""
+        m = self.codes.shape[1]
+        shared = np.zeros((self.n_slots, self.n_slots), np.int64)
+        step = max(64, min(_CACHED_ROWS, 200_000_000 // m**2))
+        for start in range(0, len(self), step):
+            part = self.take(slice(start, start + step))
+            _kernels.count.overlaps(
+                transposed(part.codes), self.offsets, part.repeats, shared,
+                threads_for(part.codes.size * m // 2),
+            )  # fmt: skip
+        shared = shared.take(self.slots, axis=0).take(self.slots, axis=1)
+        return np.maximum(shared, shared.T)

@@ -1,0 +1,200 @@
+"""A small, canonical stand-in for an ensemble, on which every method does its thinking.
+
+It holds the distinct rows with their counts or, if those are too many, a weighted sample. Labels
+are numbered by first appearance, and members are sorted, with equal ones merged. So a digest does
+not depend on label names, member order, or how the rows were cut into blocks, and nor does
+anything that is computed from it.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels
+from .._checks import check_memory
+from .block import MOST_DENSE_CLUSTERS, Block, transposed
+from .factorize import as_bytes, number_rows
+from .pairs import Pairs
+from .sources import Resident, Source
+from .vocabulary import Vocabulary, starts_of
+from .voters import Voters
+
+_ROWS_PER_STEP = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Digest:
+    """`block` has the canonical members; `sample` has the same rows with the original ones."""
+
+    block: Block
+    weights: np.ndarray
+    merged_into: np.ndarray
+    sample: Block
+    exact: bool
+
+    def __len__(self) -> int:
+        return len(self.block)
+
+    @property
+    def repeats(self) -> np.ndarray:
+        assert self.block.repeats is not None
+        return self.block.repeats
+
+    @cached_property
+    def voters(self) -> Voters:
+        return Voters(Resident(self.block), self.weights, np.arange(len(self.weights)))
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.block, self.weights)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.block.sizes()
+
+    @cached_property
+    def one_hot(self) -> Any:
+        """H, of shape (rows, base clusters), in SciPy's CSR form."""
+        from scipy.sparse import csr_array
+
+        codes, vocabulary = self.block.codes, self.block.vocabulary
+        voted = codes != 0
+        columns = (codes + (vocabulary.starts[:-1] - 1).astype(np.int32))[voted]
+        bounds = starts_of(voted.sum(axis=1)).astype(np.int32)
+        return csr_array((np.ones(len(columns)), columns, bounds), (len(codes), len(vocabulary)))
+
+    @cached_property
+    def overlap_cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The occupied cells of H'H, in order: rows, columns and counts."""
+        if len(self.block.vocabulary) <= MOST_DENSE_CLUSTERS:
+            shared = self.block.overlaps()
+            rows, columns = shared.nonzero()
+            return rows, columns, shared[rows, columns]
+        n_cells = min(len(self.block.vocabulary) ** 2, len(self) * len(self.weights) ** 2)
+        check_memory(48 * n_cells, f"The overlaps of {len(self.block.vocabulary):,} base clusters")
+        sparse = (self.one_hot.T @ (self.one_hot * self.repeats[:, None])).tocsr()
+        sparse.sort_indices()
+        cells = sparse.tocoo()
+        return cells.row.astype(np.int64), cells.col.astype(np.int64), cells.data
+
+    def places(self) -> np.ndarray:
+        """Return the digest's base cluster for each original one; -1 if it was not sampled."""
+        original = self.sample.vocabulary
+        seen = self.sample.sizes() > 0
+        seen_before = starts_of(seen.astype(np.int64))
+        within = seen_before[:-1] - seen_before[original.starts[original.owners]]
+        starts = self.block.vocabulary.starts[self.merged_into[original.owners]]
+        return np.where(seen, starts + within, -1)
+
+
+def make_digest(
+    voters: Voters, size: int, n_distinct: int, rng: Callable[[], np.random.Generator]
+) -> Digest:
+    """Reduce to about `size` rows, keeping `n_distinct` distinct ones if the data have as many."""
+    vocabulary = voters.vocabulary
+    rows, repeats = distinct_rows(voters.source, size)
+    exact = repeats is not None
+    if repeats is None:
+        rows, repeats = _sample(voters.source, size, rows[: n_distinct + 1], rng())
+    if not (voted := rows.any(axis=1)).all():
+        rows, repeats = rows[voted], repeats[voted]
+    sample = Block.canonical(rows, vocabulary, repeats)
+    n_labels = vocabulary.n_labels
+    if not exact and n_labels.max() > size:
+        rows, n_labels = _without_unseen_labels(sample)
+
+    columns = transposed(rows)
+    equals: dict[bytes, list[int]] = {}
+    for member, column in enumerate(columns):
+        equals.setdefault(column.tobytes(), []).append(member)
+    merged = [equals[key] for key in sorted(equals) if n_labels[equals[key][0]]]
+    merged_into = np.zeros(len(columns), np.int64)
+    merged_into[[member for members in merged for member in members]] = [
+        place for place, members in enumerate(merged) for _ in members
+    ]
+    own = voters.weights.tolist()
+    weights = np.array([math.fsum([own[member] for member in members]) for members in merged])
+    kept = [members[0] for members in merged]
+    starts = starts_of(n_labels[kept])
+    anonymous = np.zeros(starts[-1], np.int64)
+    block = Block.canonical(
+        transposed(columns[kept]), Vocabulary(starts, anonymous, anonymous), repeats
+    )
+    return Digest(block, weights, merged_into, sample, exact)
+
+
+def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return the distinct rows in canonical codes, and their counts; past `limit`, no counts."""
+    parts = iter(source.map(partial(_distinct_in_block, limit=limit)))
+    rows, repeats = next(parts)
+    while repeats is not None and (part := next(parts, None)) is not None:
+        numbers, rows = number_rows(np.concatenate([rows, part[0]]))
+        if part[1] is None or len(rows) > limit:
+            return rows[:limit], None
+        repeats = _add_up(numbers, np.concatenate([repeats, part[1]]))
+    return rows, repeats
+
+
+def _distinct_in_block(block: Block, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
+    raw = as_bytes(block.codes)
+    index = _kernels.distinct.RowIndex(raw.shape[1])
+    numbers = np.empty(min(len(raw), _ROWS_PER_STEP), np.int32)
+    repeats: np.ndarray | None = np.zeros(min(limit, len(raw)), np.int64)
+    for start in range(0, len(raw), _ROWS_PER_STEP):
+        step = raw[start : start + _ROWS_PER_STEP]
+        if index.add(step, numbers, limit) < len(step):
+            repeats = None
+            break
+        repeats += np.bincount(numbers[: len(step)], minlength=min(limit, len(raw)))
+    rows = block.ranks(index.rows().view(block.codes.dtype))
+    return rows, None if repeats is None else repeats[: len(rows)]
+
+
+def _add_up(numbers: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    return np.bincount(numbers, amounts).astype(np.int64)
+
+
+def _sample(
+    source: Source, size: int, distinct: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """One random row from each of `size` strata, and each base cluster's first, however rare."""
+    vocabulary, n = source.vocabulary, source.n_samples
+    bounds = np.arange(size + 1) * n // size
+    widths = bounds[1:] - bounds[:-1]
+    drawn = bounds[:-1] + (rng.random(size) * widths).astype(np.int64)
+    firsts = np.unique(vocabulary.first_rows[(vocabulary.n_labels <= size)[vocabulary.owners]])
+    chosen = np.concatenate([firsts, drawn])
+    amounts = np.concatenate([np.ones(len(firsts), np.int64), widths])
+    order = chosen.argsort(kind="stable")
+    numbers, rows = number_rows(np.concatenate([_rows_in_order(source, chosen[order]), distinct]))
+    # The spare distinct rows count only where the sample does not have them.
+    repeats = _add_up(numbers, np.append(amounts[order], np.zeros(len(distinct))))
+    return rows, np.maximum(repeats, 1)
+
+
+def rows_at(source: Source, chosen: np.ndarray) -> np.ndarray:
+    """Return the chosen rows in canonical codes."""
+    ascending, places = np.unique(chosen, return_inverse=True)
+    return _rows_in_order(source, ascending)[places]
+
+
+def _rows_in_order(source: Source, ascending: np.ndarray) -> np.ndarray:
+    return np.concatenate(list(source.map(partial(_rows_in_block, chosen=ascending))))
+
+
+def _rows_in_block(block: Block, chosen: np.ndarray) -> np.ndarray:
+    first, last = chosen.searchsorted([block.start, block.start + len(block)])
+    return block.ranks(block.codes.take(chosen[first:last] - block.start, axis=0))
+
+
+def _without_unseen_labels(sample: Block) -> tuple[np.ndarray, np.ndarray]:
+    vocabulary = sample.vocabulary
+    seen_before = starts_of((sample.sizes() > 0).astype(np.int64))
+    starts = seen_before[vocabulary.starts]
+    by_slot = np.zeros(sample.n_slots, sample.codes.dtype)
+    by_slot[sample.slots] = seen_before[1:] - starts[vocabulary.owners]
+    return by_slot[sample.codes + sample.offsets[:-1]], np.diff(starts)

@@ -1,0 +1,232 @@
+"""What every method shares: its options, its digest, and the making of its result."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypedDict
+
+import numpy as np
+
+from .._checks import TooLarge, positive_int, seed_from, warn
+from .._docs import F, documented
+from .._progress import progress_bar
+from .._threads import thread_limit
+from ..ensemble import Ensemble
+from ..ensemble.digest import Digest, make_digest
+from ..ensemble.ensemble import numbered_labels
+from ..ensemble.voters import Voters
+from ..model import MOST_TABLE_CELLS, Model, Pins, Votes
+from ..predictor import Predictor, check_out
+from ..result import Consensus
+from .choose_k import choose_k
+from .iterate import Fit, disagreement
+from .likelihood import log_chances, log_votes
+from .sweep import Sweep, sweep_and_refill
+
+_ROWS_PER_CLUSTER = 30
+
+
+class Options(TypedDict, total=False):
+    weights: Any
+    random_state: Any
+    n_threads: int | None
+    progress: bool | None
+    sample_axis: int | None
+    missing_label: Any
+    out: Any
+
+
+_DEFAULTS: dict[str, Any] = dict.fromkeys(Options.__annotations__) | {
+    "random_state": 0,
+    "missing_label": -1,
+}
+
+_with_docs = documented(
+    data="""\
+data : Ensemble, or anything that one takes
+    Labels of shape (n_samples, n_members), or one label vector a member.
+n_clusters : int, optional
+    By default it is chosen from the ensemble, and ``result.k_evidence`` shows why.""",
+    iterative="""\
+init : array of shape (n_samples,), optional
+    Labels to start from, in place of the seeded starts.
+n_init : int, optional
+    The number of starts. By default up to 10, ending once the best result recurs.
+max_iter : int, default 100
+    The most sweeps over the samples.""",
+    reference="""\
+reference : int, str or array of shape (n_samples,), optional
+    A member's place or name, "finest" for the member with the most clusters, or labels. By
+    default the member with `n_clusters` clusters that agrees best with the rest or, if there
+    is none, a seeded partition.""",
+    balanced="""\
+balanced : bool, default False
+    Cut into parts of equal size with METIS, as the paper does, whatever the members say.
+    Needs the `partition` extra.""",
+    options="""\
+weights, sample_axis, missing_label
+    As for `Ensemble`.
+random_state : int, NumPy generator or None, default 0
+n_threads : int, optional
+    By default what OpenMP and the CPU quota allow. It does not change the result.
+progress : bool, optional
+    Show progress; by default on a terminal, for long work.
+out : array of shape (n_samples,), optional
+    A signed integer array (memory map, Zarr, HDF5) to write the labels to.""",
+)
+
+
+def public_method(function: F) -> F:
+    """Spell out the shared options in a method's signature and docstring."""
+    signature = inspect.signature(function)
+    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+    keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+    shared = [keyword(name, default=default) for name, default in _DEFAULTS.items()]
+    function.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
+    return _with_docs(function)
+
+
+class Job:
+    """One call of one method. `k` is the `asked` clusters, lowered to what the data can give."""
+
+    asked: int
+    k: int
+    digest: Digest
+
+    def __init__(self, ensemble: Ensemble, seed: int) -> None:
+        self.ensemble = ensemble
+        self.voters = Voters.of(ensemble)
+        self.seed = seed
+        self._digests: dict[int, Digest] = {}
+
+    def rng(self, purpose: int = 0) -> np.random.Generator:
+        return np.random.Generator(np.random.PCG64([self.seed, purpose]))
+
+    def digest_of(self, size: int, k: int) -> Digest:
+        size = max(size, _ROWS_PER_CLUSTER * k)
+        for known in self._digests.values():
+            if known.exact and len(known) < size:
+                return known
+        if size not in self._digests:
+            # As many spare rows as any k that this size serves could need.
+            spare = size // _ROWS_PER_CLUSTER
+            self._digests[size] = make_digest(self.voters, size, spare, partial(self.rng, 1))
+        return self._digests[size]
+
+    def numbered(self, labels: Any, what: str) -> tuple[Any, np.ndarray]:
+        ensemble = self.ensemble
+        return numbered_labels(
+            labels, ensemble.n_samples, ensemble.index, ensemble.missing_label, what
+        )
+
+    def vote(self, votes: Votes, before: Sweep | None = None) -> Fit:
+        """Label all rows by one table."""
+        model = Model(self.k, self.voters.weights, votes)
+        model, done = sweep_and_refill(self.voters.source, model, self.digest.sample, before)
+        return Fit(model, done, disagreement(done.counts, votes, self.voters))
+
+    def likeliest(self, counts: np.ndarray) -> np.ndarray:
+        """Carry clusters, given by their counts, over to the digest's rows."""
+        votes = log_votes(log_chances(counts, self.voters))
+        return Model(len(counts), self.voters.weights, votes).clusters(self.digest.sample)
+
+    def pinned(self, clusters: np.ndarray, votes: Votes) -> Model:
+        """A model that labels the digest's rows as given, and all others by the table."""
+        sample = self.digest.sample
+        model = Model(len(votes.table), self.voters.weights, votes)
+        others = np.flatnonzero(model.clusters(sample) != clusters)
+        pins = Pins(sample.codes[others], clusters[others]) if len(others) else None
+        return replace(model, pins=pins)
+
+
+def run(
+    method: str,
+    fit: Callable[[Job], Fit],
+    data: Any,
+    n_clusters: int | Callable[[Job], int] | None,
+    options: Options,
+    digest_size: Callable[[int], int] | int,
+) -> Consensus:
+    """`n_clusters` may be a function of the job, and `digest_size` one of the sample count."""
+    if unknown := options.keys() - _DEFAULTS.keys():
+        raise TypeError(f"Method {method!r} has no option {min(unknown)!r}.")
+    settings = _DEFAULTS | dict(options)
+    if n_clusters is not None and not callable(n_clusters):
+        n_clusters = positive_int(n_clusters, "n_clusters")
+    with thread_limit(settings["n_threads"]), progress_bar(settings["progress"], method):
+        ensemble = Ensemble(
+            data,
+            weights=settings["weights"],
+            sample_axis=settings["sample_axis"],
+            missing_label=settings["missing_label"],
+        )
+        job = Job(ensemble, seed_from(settings["random_state"]))
+        details: dict[str, Any] = {}
+        if n_clusters is None:
+            k, details["k_evidence"] = choose_k(job)
+        else:
+            k = n_clusters(job) if callable(n_clusters) else n_clusters
+        size = digest_size(ensemble.n_samples) if callable(digest_size) else digest_size
+        job.digest = job.digest_of(size, min(k, ensemble.n_samples))
+        job.asked, job.k = k, min(k, len(job.digest))
+        check_out(settings["out"], ensemble.n_samples, min(k, ensemble.n_samples))
+        too_large = job.k * len(job.voters.vocabulary) > MOST_TABLE_CELLS
+        done = _without_table(job) if too_large else fit(job)
+        if (found := done.model.n_clusters) < k and isinstance(n_clusters, int):
+            why = "the partitioner filled" if found != job.k else "the data have"
+            what = "parts" if found != job.k else "distinct rows"
+            warn(f"n_clusters is {k}, but {why} only {found} {what}.")
+        done.details.update(details)
+        return _result(method, job, done, settings["out"], settings["n_threads"])
+
+
+def _without_table(job: Job) -> Fit:
+    digest, k = job.digest, job.k
+    if k < len(digest) or not digest.exact:
+        raise TooLarge(
+            f"{k:,} clusters times {len(job.voters.vocabulary):,} base clusters is past the limit "
+            f"of {MOST_TABLE_CELLS:,}. Lower n_clusters, or drop members that are really ids."
+        )
+    # Each distinct row is a cluster, and they are in order of first appearance.
+    order = np.arange(k, dtype=np.int32)
+    model = Model(k, job.voters.weights, None, Pins(digest.sample.codes, order))
+    return Fit(model, Sweep(np.empty((k, 0)), digest.repeats, order), 0.0)
+
+
+def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each cluster's label, largest first and ties by first sample, and the sorted sizes."""
+    order = np.lexsort((first, -sizes))
+    return order.argsort().astype(np.int32), sizes[order]
+
+
+def _result(method: str, job: Job, fit: Fit, out: Any, n_threads: int | None) -> Consensus:
+    ensemble, voters = job.ensemble, job.voters
+    names, sizes = by_size(fit.sweep.sizes, fit.sweep.first_samples())
+    model = replace(fit.model, names=names)
+    if fit.sweep.clusters is None:
+        labels = voters.source.collect(model.labels, np.int32, out=out)
+    else:
+        labels = model.named(fit.sweep.clusters)
+        if out is not None:
+            out[:], labels = labels, out
+    predictor = Predictor(
+        model, voters.vocabulary, voters.members, ensemble.n_members, ensemble.member_names,
+        ensemble.missing_label, ensemble.sample_axis,
+    )  # fmt: skip
+    return Consensus(
+        method=method,
+        sizes=sizes,
+        objective=float(fit.objective),
+        n_iter=fit.n_iter,
+        converged=fit.converged,
+        weights=ensemble.weights,
+        index=ensemble.index,
+        # Some details speak of clusters by label, and can be made only now.
+        details={key: x(names) if callable(x) else x for key, x in fit.details.items()},
+        _labels=labels,
+        _predictor=predictor,
+        _source=voters.source,
+        _n_threads=n_threads,
+        _tree=fit.tree,
+    )

@@ -1,0 +1,210 @@
+"""Match every member to a reference, then take the plurality."""
+
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from .._checks import is_integer
+from ..ensemble import Ensemble
+from ..ensemble.digest import Digest
+from ..metrics.crosstab import block_cells, labels_in
+from ..metrics.formulas import SCORES, adjusted_rand
+from ..metrics.tables import Tables, overlap_pairs
+from ..model import Model, Votes
+from ..result import Consensus
+from .iterate import Fit, shares
+from .job import Job, Options, public_method, run
+from .matching import match_all
+from .site_weights import view_weights
+from .starts import fit_digest, start_size
+from .sweep import Sweep, sweep, tally, tally_member
+
+_MOST_CANDIDATES = 32
+
+
+def _agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
+    cells = block_cells(digest.block, clusters, k)
+    return SCORES["adjusted_rand"](Tables(cells, k, digest.block.vocabulary.starts))
+
+
+def _most_central(job: Job, k: int) -> int | None:
+    """Of the voters with k clusters, the one of highest weighted mean ARI to all."""
+    digest, vocabulary = job.digest, job.digest.block.vocabulary
+    eligible = np.flatnonzero(job.voters.vocabulary.n_labels == k)
+    candidates = np.unique(digest.merged_into[eligible])
+    if len(candidates) > _MOST_CANDIDATES:
+        consensus = fit_digest(digest, job.k, shares, job.rng(), n_init=1)
+        closeness = _agreement(digest, consensus, job.k)[candidates]
+        candidates = candidates[np.argsort(-closeness, kind="stable")[:_MOST_CANDIDATES]]
+    if len(candidates) < 2:
+        best = candidates
+    else:
+        scores = _agreements(digest, candidates, vocabulary.n_labels)
+        best = candidates[[np.argmax((scores * digest.weights).sum(axis=1).round(9))]]
+    return int(eligible[digest.merged_into[eligible] == best[0]][0]) if len(best) else None
+
+
+def _agreements(digest: Digest, members: np.ndarray, n_labels: np.ndarray) -> np.ndarray:
+    """The ARI of some members to all, of shape (len(members), m)."""
+    block = digest.block
+    if len(block.vocabulary) ** 2 > block.codes.size * len(members):
+        return np.array([_agreement(digest, block.member_labels(j), n_labels[j]) for j in members])
+    return adjusted_rand(overlap_pairs(block.overlaps(), block.vocabulary.starts))[members]
+
+
+def _voter_named(job: Job, reference: Any) -> int | None:
+    """The voter that `reference` names; None if it is a labelling."""
+    ensemble, members = job.ensemble, job.voters.members
+    names = ensemble.member_names or ()
+    if isinstance(reference, str) and reference == "finest":
+        return _most_central(job, job.voters.vocabulary.n_labels.max())
+    if isinstance(reference, str):
+        member = names.index(reference) if reference in names else -1
+    elif is_integer(reference):
+        member = reference
+    else:
+        return None
+    if member not in members:
+        raise ValueError(
+            f"reference is {reference!r}, which is not 'finest', nor the place or name of a member "
+            "that has labels and a positive weight."
+        )
+    return int(members.searchsorted(member))
+
+
+def _reference_size(reference: Any, job: Job) -> int:
+    n_labels = job.voters.vocabulary.n_labels
+    if isinstance(reference, str) and reference == "finest":
+        return int(n_labels.max())
+    voter = _voter_named(job, reference)
+    k = len(job.numbered(reference, "reference")[1]) if voter is None else int(n_labels[voter])
+    if not k:
+        raise ValueError("reference has no labels.")
+    return k
+
+
+def _count_reference(job: Job, reference: Any) -> tuple[int | None, Sweep]:
+    source = job.voters.source
+    voter = _most_central(job, job.k) if reference is None else _voter_named(job, reference)
+    if voter is not None:
+        return int(job.voters.members[voter]), tally_member(source, voter)
+    if reference is not None:
+        labels, names = job.numbered(reference, "reference")
+        return None, tally(source, labels, len(names))
+    clusters = fit_digest(job.digest, job.k, shares, job.rng())
+    return None, job.vote(shares(job.digest.sample.count(clusters, job.k), job.voters)).sweep
+
+
+def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
+    if reference is not None and n_clusters not in (None, size := _reference_size(reference, job)):
+        raise ValueError(
+            f"reference has {size} clusters, but n_clusters is {n_clusters}: drop one."
+        )
+    member, counted = _count_reference(job, reference)
+    matches, _ = match_all(counted.counts, job.voters.vocabulary.starts)
+    table = np.zeros(counted.counts.shape)
+    table[matches, np.arange(len(matches))] = 1
+    if reference is not None and (n_clusters is None or len(table) > job.k):
+        # Clusters that were not asked for by number, and win no sample, are dropped.
+        counted = sweep(job.voters.source, Model(len(table), job.voters.weights, Votes(table)))
+        job.k = job.k if n_clusters else int(np.count_nonzero(counted.sizes))
+        table = table[np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])]
+    fit = job.vote(Votes(table), counted)
+    fit.details.update(reference=member, matching=partial(_matching, job, table))
+    return fit
+
+
+def _matching(job: Job, table: np.ndarray, names: np.ndarray) -> list[dict[Any, int]]:
+    vocabulary = job.voters.vocabulary
+    labels = np.where(table.any(axis=0), names[table.argmax(axis=0)], -1).tolist()
+    own, bounds = vocabulary.names.tolist(), vocabulary.starts.tolist()
+    matching: list[dict[Any, int]] = [{} for _ in range(job.ensemble.n_members)]
+    for member, start, stop in zip(job.voters.members.tolist(), bounds, bounds[1:], strict=False):
+        matching[member].update(zip(own[start:stop], labels[start:stop], strict=True))
+    return matching
+
+
+def _run(method: str, data: Any, k: int | None, reference: Any, options: Options) -> Consensus:
+    reference = labels_in(reference)
+    size = partial(_reference_size, reference) if k is None and reference is not None else k
+    fit = partial(_vote, reference=reference, n_clusters=k)
+    return run(method, fit, data, size, options, start_size)
+
+
+@public_method
+def majority_vote(
+    data: Any, n_clusters: int | None = None, *, reference: Any = None, **options: Unpack[Options]
+) -> Consensus:
+    """Match each member's clusters to a reference's, then take the plurality.
+
+    The matching is optimal for the Hamming distance between clusters; surplus clusters go to their
+    nearest.
+
+    Parameters
+    ----------
+    {data}
+    {reference}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is the weighted share of votes that lose. ``reference`` is the reference
+        member's place, or None; ``matching`` has a dict a member, from its labels to the result's.
+
+    Examples
+    --------
+    >>> result = cs.majority_vote([[0, 0, 1, 1], [1, 1, 0, 0], [0, 1, 1, 1]], 2)
+    >>> result.labels, result.matching[1]
+    (array([0, 0, 1, 1], dtype=int32), {1: 0, 0: 1})
+    """
+    return _run("majority_vote", data, n_clusters, reference, options)
+
+
+@public_method
+def weighted_vote(
+    data: Any,
+    n_clusters: int | None = None,
+    *,
+    views: Any = None,
+    weighting: str = "calibrated",
+    reference: Any = None,
+    **options: Unpack[Options],
+) -> Consensus:
+    """A majority vote among sites, each weighted by its Davies-Bouldin index.
+
+    Parameters
+    ----------
+    {data}
+    views : list of arrays of shape (n_samples, n_features of that site), optional
+        The attributes that each member was clustered on. Their weights multiply any `weights`.
+        Without them, the vote uses the weights that the data have, as from `read_reports`.
+    weighting : {"calibrated", "inverse"}, default "calibrated"
+        See `davies_bouldin_weights`.
+    {reference}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        As from `majority_vote`; ``weights`` has each site's.
+
+    Examples
+    --------
+    >>> views = [[[0], [1], [8], [9]], [[0], [2], [0], [2]]]
+    >>> cs.weighted_vote([[0, 0, 1, 1], [0, 1, 1, 0]], 2, views=views).labels
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    if views is not None:
+        data = Ensemble(
+            data,
+            weights=options.pop("weights", None),
+            sample_axis=options.pop("sample_axis", None),
+            missing_label=options.pop("missing_label", -1),
+        )
+        weights = data.weights * view_weights(views, data, weighting)
+        if not weights.any():
+            raise ValueError("Every site has weight 0: no view tells its own clusters apart.")
+        options["weights"] = weights
+    return _run("weighted_vote", data, n_clusters, reference, options)

@@ -1,0 +1,183 @@
+"""The median partition: the labelling of least mean loss to the members."""
+
+import copy
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from .. import _kernels
+from .._checks import one_of, positive_int
+from .._threads import slabs
+from ..ensemble.digest import Digest
+from ..metrics.formulas import SCORES
+from ..metrics.tables import Tables, dense_cells
+from ..result import Consensus
+from .cuts import extend_cut
+from .iterate import Fit
+from .job import Job, Options, public_method, run
+from .starts import seeded_partition
+from .voting import Start
+
+LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
+_ROWS = 8192
+_LEAST_BOUND = 64
+_WORK_FOR_STARTS = 4_000_000
+
+
+class _Partition:
+    """Rows in at most `bound` clusters. `loss` is up to a constant that all partitions share."""
+
+    labels: np.ndarray
+    counts: np.ndarray
+    sizes: np.ndarray
+    loss: float
+
+    def __init__(self, digest: Digest, loss: str, bound: int) -> None:
+        self.block, self.repeats = digest.block, digest.repeats
+        n = np.add.reduceat(digest.sizes, self.block.vocabulary.starts[:-1]).astype(np.float64)
+        self.weights = digest.weights / (n if loss == "vi" else np.maximum(n * (n - 1), 1))
+        whole = np.arange(min(self.repeats.sum() + 1, 1 << 16), dtype=np.float64)
+        self.logs = whole * np.log(np.maximum(whole, 1)) if loss == "vi" else None
+        self.bound = bound
+
+    def start_from(self, labels: np.ndarray) -> "_Partition":
+        new = copy.copy(self)
+        block, starts = self.block, self.block.vocabulary.starts[:-1]
+        counts = block.count(labels, self.bound).T.astype(np.float64)
+        sizes = np.add.reduceat(counts, starts)
+        new.counts = np.zeros((block.n_slots, self.bound))
+        new.counts[block.slots], new.counts[block.offsets[:-1]] = counts, sizes
+        new.labels, new.sizes = labels, np.bincount(labels + 1, minlength=self.bound + 1)[1:].copy()
+        terms = self._f(sizes).sum(axis=1) - 2 * np.add.reduceat(
+            self._f(counts).sum(axis=1), starts
+        )
+        new.loss = float((self.weights * terms).sum())
+        return new
+
+    def _f(self, x: np.ndarray) -> np.ndarray:
+        return x * x if self.logs is None else x * np.log(np.maximum(x, 1))
+
+    def copy(self) -> "_Partition":
+        new = copy.copy(self)
+        new.labels, new.counts, new.sizes = (
+            self.labels.copy(),
+            self.counts.copy(),
+            self.sizes.copy(),
+        )
+        return new
+
+    def move(self, rows: np.ndarray, remove: bool = False) -> bool:
+        """Move each row to its best cluster, or to none. Return whether the loss changed."""
+        codes, costs = self.block.codes, np.empty(self.bound)
+        change = 0.0
+        for part in slabs(len(rows), 8 * codes.shape[1] * self.bound):
+            change += _kernels.median.reallocate(
+                codes, self.block.offsets, self.weights, self.repeats, rows[part], self.logs,
+                remove, self.labels, self.counts, self.sizes, costs,
+            )  # fmt: skip
+        self.loss += change
+        return change != 0
+
+
+def _descend(state: _Partition, rng: np.random.Generator, max_iter: int) -> tuple[int, bool]:
+    for n_iter in range(1, max_iter + 1):
+        if not state.move(rng.permutation(len(state.labels))):
+            return n_iter, True
+    return max_iter, False
+
+
+def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> _Partition:
+    """Single moves cannot split or merge; dissolving a whole cluster can (Dahl et al. 2022)."""
+    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[:10]:
+        trial, rows = state.copy(), rng.permutation(np.flatnonzero(state.labels == cluster))
+        trial.move(rows, remove=True)
+        trial.move(rows)
+        trial.move(rows)
+        if trial.loss < state.loss - 1e-12:
+            state = trial
+    return state
+
+
+def _fit(job: Job, loss: str, start: Start) -> Fit:
+    digest, rng, bound = job.digest, job.rng(), job.k
+    empty = _Partition(digest, loss, bound)
+    n_labels = np.sort(digest.block.vocabulary.n_labels)
+    work = digest.block.codes.size * min(bound, n_labels[-1])
+    n_init = start.n_init or int(np.clip(8 * _WORK_FOR_STARTS // work, 4, 32))
+
+    def labels_for(attempt: int) -> np.ndarray:
+        if start.init is not None:
+            return job.likeliest(start.counts(job))
+        if attempt % 4 == 1:
+            return np.full(len(digest), -1, np.int32)
+        if attempt == 3:
+            return np.zeros(len(digest), np.int32)
+        k = rng.choice(n_labels) if attempt else n_labels[len(n_labels) // 2]
+        return seeded_partition(digest, min(k, bound), rng)
+
+    best = None
+    for attempt in range(n_init if start.init is None else 1):
+        state = empty.start_from(labels_for(attempt))
+        _descend(state, rng, start.max_iter)
+        state = _rebuild_clusters(state, rng)
+        n_iter, converged = _descend(state, rng, start.max_iter)
+        if best is None or state.loss < best[0].loss - 1e-12:
+            best = state, n_iter, converged
+    assert best is not None
+    used, clusters = np.unique(best[0].labels, return_inverse=True)
+    fit = extend_cut(job, clusters, len(used))
+    tables = Tables(dense_cells(fit.sweep.counts), len(used), job.voters.vocabulary.starts)
+    weights = job.voters.weights * (tables.n >= min(2, tables.n.max()))
+    fit.objective = float(np.average(SCORES[LOSSES[loss]](tables), weights=weights))
+    _, fit.n_iter, fit.converged = best
+    return fit
+
+
+def _bound(n_clusters: int | None, job: Job) -> int:
+    most = int(job.voters.vocabulary.n_labels.max())
+    return n_clusters or max(_LEAST_BOUND, 2 * most)
+
+
+@public_method
+def median_partition(
+    data: Any,
+    n_clusters: int | None = None,
+    *,
+    loss: str = "rand",
+    init: Any = None,
+    n_init: int | None = None,
+    max_iter: int = 100,
+    **options: Unpack[Options],
+) -> Consensus:
+    """Search for the labelling of least mean distance to the members. It finds its own k.
+
+    Parameters
+    ----------
+    data : Ensemble, or anything that one takes
+        Labels of shape (n_samples, n_members), or one label vector a member.
+    n_clusters : int, optional
+        An upper bound. By default 64, or twice the most clusters of any member if that is more.
+    loss : {"rand", "vi"}, default "rand"
+        The Rand distance (Binder's loss), or the variation of information.
+    init : array of shape (n_samples,), optional
+        Labels to start from, in place of the seeded starts.
+    n_init : int, optional
+        The number of starts; by default 4 to 32, more for smaller data.
+    max_iter : int, default 100
+        The most sweeps in one descent.
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is the weighted mean loss.
+
+    Examples
+    --------
+    >>> cs.median_partition([[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 2, 2]]).labels
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    bound = partial(_bound, None if n_clusters is None else positive_int(n_clusters, "n_clusters"))
+    fit = partial(_fit, loss=one_of(loss, LOSSES, "loss"), start=Start(init, n_init, max_iter))
+    return run("median_partition", fit, data, bound, options, _ROWS)

@@ -1,0 +1,108 @@
+"""Calls to METIS and Mt-KaHyPar, on weighted groups of similar rows."""
+
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from .._checks import require
+from ..ensemble.vocabulary import starts_of
+from ..model import Model
+from .cuts import group_rows
+from .iterate import Fit, disagreement, shares
+from .job import Job
+from .sweep import tally
+
+_MOST_GROUPS = 400
+_PIECES = 1000
+_TOTAL_WEIGHT = 2**28
+
+# Both libraries keep their random state in globals.
+_one_at_a_time = Lock()
+
+
+def _integers(weights: np.ndarray) -> np.ndarray:
+    """The partitioners take only integers, and may add them in 32 bits."""
+    if weights.sum() > _TOTAL_WEIGHT or (weights % 1).any():
+        weights = weights * (_TOTAL_WEIGHT / weights.sum())
+    return np.ceil(weights).astype(np.int64)
+
+
+def metis(edges: Any, vertex_weights: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """Cut a symmetric matrix of edge weights into k parts of equal vertex weight."""
+    from scipy.sparse import csr_array, triu
+
+    pymetis = require("pymetis", "partition")
+    n_parts = min(k, np.count_nonzero(vertex_weights))
+    upper = triu(csr_array(edges), 1)
+    if n_parts in (1, len(vertex_weights)) or not upper.nnz:
+        return np.arange(len(vertex_weights), dtype=np.int32) % n_parts
+    upper.data = _integers(upper.data)
+    graph = (upper + upper.T).tocsr()
+    adjacency = pymetis.CSRAdjacency(graph.indptr.astype(np.int64), graph.indices.astype(np.int64))
+    with _one_at_a_time:
+        _, parts = pymetis.part_graph(
+            n_parts, adjacency, vweights=_integers(vertex_weights), eweights=graph.data,
+            recursive=True, options=pymetis.Options(seed=seed % 2**31, ncuts=4),
+        )  # fmt: skip
+    return np.array(parts, np.int32)
+
+
+@cache
+def _hypergraph_library() -> tuple[Any, Any]:
+    module = require("mtkahypar", "partition")
+    # One thread: the hypergraphs are small, and a thread pool would not survive a fork.
+    return module, module.initialize(1, False)
+
+
+def cut_hypergraph(
+    edges: list[list[int]], edge_weights: Any, vertex_weights: Any, limits: Any, seed: int
+) -> np.ndarray:
+    """Cut the least weight of hyperedges, with part p at most limits[p] heavy."""
+    module, library = _hypergraph_library()
+    shrink = min(1.0, _TOTAL_WEIGHT / vertex_weights.sum())
+    vertex_weights = np.ceil(vertex_weights * shrink).astype(np.int64)
+    limits = np.ceil(limits * shrink).astype(np.int64)
+    limits[limits.argmax()] += max(0, vertex_weights.sum() - limits.sum())
+    with _one_at_a_time:
+        module.set_seed(seed % 2**31)
+        context = library.context_from_preset(module.PresetType.DETERMINISTIC)
+        context.set_partitioning_parameters(len(limits), 0.03, module.Objective.KM1)
+        context.set_individual_target_block_weights(limits.tolist())
+        context.logging = False
+        graph = library.create_hypergraph(
+            context, len(vertex_weights), len(edges), edges, vertex_weights.tolist(),
+            _integers(edge_weights * 1.0).tolist(),
+        )  # fmt: skip
+        return np.array(graph.partition(context).get_partition(), np.int32)
+
+
+class Pieces:
+    """All samples in light pieces of similar rows. Equal rows are parted too, for equal parts."""
+
+    def __init__(self, job: Job, k: int) -> None:
+        digest, self.job = job.digest, job
+        groups, n_groups = group_rows(digest, max(_MOST_GROUPS, 4 * k), job.rng())
+        votes = shares(digest.sample.count(groups, n_groups), job.voters)
+        model = job.pinned(groups, votes)
+        owners = np.asarray(job.voters.source.collect(model.clusters, np.int32))
+        self.samples = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
+        sizes = np.bincount(owners[self.samples], minlength=n_groups)
+        n_pieces = -(-sizes // max(1, len(self.samples) // max(_PIECES, 10 * k)))
+        self.groups = np.arange(n_groups).repeat(n_pieces)
+        places = np.arange(len(self.groups)) - starts_of(n_pieces)[self.groups]
+        self.sizes = (sizes[self.groups] + places) // n_pieces[self.groups]
+        counts = digest.block.count(groups, n_groups)
+        self.profiles = (counts / np.bincount(groups, digest.repeats)[:, None])[self.groups]
+
+    def fit(self, parts: np.ndarray) -> Fit:
+        voters = self.job.voters
+        used, parts = np.unique(parts, return_inverse=True)
+        clusters = np.full(voters.source.n_samples, -1, np.int32)
+        clusters[self.samples] = parts.repeat(self.sizes)
+        done = tally(voters.source, clusters, len(used))
+        done.clusters = clusters
+        votes = shares(done.counts, voters)
+        model = Model(len(used), voters.weights, votes)
+        return Fit(model, done, disagreement(done.counts, votes, voters))

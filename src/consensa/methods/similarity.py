@@ -1,0 +1,186 @@
+"""Iterative pairwise consensus, on labels or on any given similarity matrix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Unpack
+
+import numpy as np
+
+from .._checks import positive_int, seed_from, warn
+from ..ensemble.ensemble import numbered_labels
+from ..result import Consensus
+from .iterate import shares
+from .job import Options, by_size, public_method
+from .starts import best_of_starts
+from .tree import Tree
+from .voting import Start, vote_iteratively
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class _SimilarityConsensus(Consensus):
+    _shares: np.ndarray
+
+    @cached_property
+    def confidence(self) -> np.ndarray:
+        own = np.arange(len(self.labels)), self.labels
+        rivals = self._shares.copy()
+        rivals[own] = 0
+        return np.clip(1 - rivals.max(axis=1) / np.maximum(self._shares[own], 1e-300), 0, 1)
+
+    def membership(self, data: Any = None, *, sample_axis: int | None = None) -> np.ndarray:
+        return self._shares.copy() if data is None else super().membership(data)
+
+
+@dataclass
+class _Run:
+    clusters: np.ndarray
+    means: np.ndarray
+    objective: float
+    n_iter: int
+    converged: bool
+
+
+def _checked(similarity: Any) -> Any:
+    from scipy.sparse import csr_array, issparse
+
+    matrix = csr_array(similarity, copy=True) if issparse(similarity) else np.asarray(similarity)
+    if matrix.ndim != 2 or not 0 < matrix.shape[0] == matrix.shape[1]:
+        raise ValueError(f"similarity must be a square matrix, not of shape {matrix.shape}.")
+    if matrix.dtype.kind not in "biuf":
+        raise TypeError(f"similarity must hold real numbers, not {matrix.dtype}.")
+    if not np.isfinite([matrix.min(), matrix.max()]).all():
+        raise ValueError("similarity holds NaN or infinity.")
+    return matrix if matrix.dtype.char in "fd" else matrix.astype(np.float64)
+
+
+def _sums(matrix: Any, clusters: np.ndarray, k: int) -> np.ndarray:
+    """Each sample's summed similarity to each cluster; -1 is in none."""
+    return matrix @ (clusters[:, None] == np.arange(k)).astype(matrix.dtype)
+
+
+def _seeded(matrix: Any, k: int, rng: np.random.Generator) -> np.ndarray:
+    """As for labels: seed too many groups, far apart, and merge the most alike."""
+    n, top = matrix.shape[0], float(matrix.max())
+    distance, groups, n_groups = np.full(n, np.inf), np.full(n, -1), 0
+    while n_groups < 2 * k + 4 and distance.any():
+        chances = (distance / distance.max()) ** 4 if n_groups else np.ones(n)
+        seed = rng.choice(n, p=chances / chances.sum())
+        row = matrix[seed] if isinstance(matrix, np.ndarray) else matrix[[seed]].toarray()[0]
+        gaps = top - row.astype(np.float64)
+        groups[(gaps < distance) & (row != 0)] = n_groups
+        distance = np.minimum(distance, gaps)
+        groups[seed], distance[seed], n_groups = n_groups, 0, n_groups + 1
+    # In a sparse graph, groups grow outward until they meet.
+    while True:
+        sums = _sums(matrix, groups, n_groups)
+        reached = (groups < 0) & (sums.max(axis=1) > 0)
+        if not reached.any():
+            break
+        groups[reached] = sums[reached].argmax(axis=1)
+    members = groups == np.arange(n_groups)[:, None]
+    sizes = members.sum(axis=1)
+    means = members @ sums / sizes / sizes[:, None]
+    tree = Tree.grow(-(means + means.T) / (np.abs(means).max() or 1), sizes)
+    return np.where(groups < 0, -1, tree.cut(k)[groups])
+
+
+def _iterate(matrix: Any, clusters: np.ndarray, k: int, max_iter: int) -> _Run:
+    seen: set[int] = set()
+    samples = np.arange(len(clusters))
+    while True:
+        sizes = np.bincount(clusters + 1, minlength=k + 1)[1:]
+        means = _sums(matrix, clusters, k) / np.maximum(sizes, 1)
+        moved = np.where(sizes > 0, means, -np.inf).argmax(axis=1)
+        for empty in np.setdiff1d(np.arange(k), moved):
+            spare = np.bincount(moved)[moved] > 1
+            moved[np.where(spare, means[samples, moved], np.inf).argmin()] = empty
+        state, converged = hash(moved.tobytes()), bool((moved == clusters).all())
+        if converged or state in seen or len(seen) + 1 == max_iter:
+            if not converged:
+                means = _sums(matrix, moved, k) / np.bincount(moved)
+            objective = 1 - float(means[samples, moved].mean())
+            return _Run(moved, means, objective, len(seen) + 1, converged)
+        seen.add(state)
+        clusters = moved
+
+
+def _n_distinct_rows(matrix: Any, most: int) -> int:
+    rows: set[bytes] = set()
+    for i in range(matrix.shape[0]):
+        rows.add((matrix[i] if isinstance(matrix, np.ndarray) else matrix[[i]].toarray()).tobytes())
+        if len(rows) == most:
+            break
+    return len(rows)
+
+
+def _from_similarity(similarity: Any, n_clusters: Any, start: Start, options: Options) -> Consensus:
+    if foreign := {key for key, value in options.items() if value is not None} - {
+        "random_state", "n_threads", "progress",
+    }:  # fmt: skip
+        raise TypeError(f"{min(foreign)} does not apply to a similarity matrix.")
+    if n_clusters is None:
+        raise ValueError("n_clusters is required with a similarity matrix.")
+    matrix, asked = _checked(similarity), positive_int(n_clusters, "n_clusters")
+    if (k := _n_distinct_rows(matrix, asked)) < asked:
+        warn(f"n_clusters is {asked}, but similarity has only {k} distinct rows.")
+    rng = np.random.default_rng(seed_from(options.get("random_state", 0)))
+    if start.init is None:
+        best = best_of_starts(
+            lambda _: _iterate(matrix, _seeded(matrix, k, rng), k, start.max_iter), start.n_init
+        )
+    else:
+        clusters, names = numbered_labels(start.init, matrix.shape[0], None, -1, "init")
+        if len(names) > asked:
+            raise ValueError(f"init has {len(names)} clusters, but n_clusters is {asked}.")
+        best = _iterate(matrix, np.where(clusters < k, clusters, -1), k, start.max_iter)
+    _, first, sizes = np.unique(best.clusters, return_index=True, return_counts=True)
+    names, sizes = by_size(sizes, first)
+    support = np.maximum(best.means[:, names.argsort()], 0).astype(np.float64)
+    support[~support.any(axis=1)] = 1
+    return _SimilarityConsensus(
+        method="ipc", sizes=sizes, objective=best.objective, n_iter=best.n_iter,
+        converged=best.converged, _labels=names[best.clusters],
+        _shares=support / support.sum(axis=1, keepdims=True),
+    )  # fmt: skip
+
+
+@public_method
+def ipc(
+    data: Any = None,
+    n_clusters: int | None = None,
+    *,
+    similarity: Any = None,
+    init: Any = None,
+    n_init: int | None = None,
+    max_iter: int = 100,
+    **options: Unpack[Options],
+) -> Consensus:
+    """Iterative pairwise consensus (Nguyen and Caruana 2007).
+
+    Each sample moves to the cluster of highest mean similarity, until nothing moves. On labels the
+    similarity is co-association, and the rule is exactly that of `ipvc`.
+
+    Parameters
+    ----------
+    {data}
+    similarity : dense or sparse matrix of shape (n_samples, n_samples), optional
+        In place of `data`; it needs `n_clusters`, and its result cannot predict.
+    {iterative}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is 1 - the mean similarity of a sample to its cluster.
+
+    Examples
+    --------
+    >>> cs.ipc(similarity=[[1, 0.9, 0], [0.9, 1, 0.1], [0, 0.1, 1]], n_clusters=2).labels
+    array([0, 0, 1], dtype=int32)
+    """
+    if (data is None) == (similarity is None):
+        raise TypeError("Give either data or similarity.")
+    start = Start(init, n_init, max_iter)
+    if similarity is None:
+        return vote_iteratively("ipc", shares, data, n_clusters, start, options)
+    return _from_similarity(similarity, n_clusters, start, options)

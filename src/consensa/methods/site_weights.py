@@ -1,0 +1,89 @@
+"""Weights for sites, from how well each one's clusters fit its own attributes."""
+
+from typing import Any
+
+import numpy as np
+
+from .._checks import one_of
+from .._kmeans import kmeans
+from ..ensemble import Ensemble
+from ..ensemble.ensemble import default_axis
+from ..metrics import davies_bouldin_score
+
+WEIGHTINGS = ("calibrated", "inverse")
+_ROWS_FOR_SPREAD = 4000
+_NULL_ROWS = 1000
+_FULL_WEIGHT_GAIN, _LEAST_WEIGHT = 0.15, 0.05
+
+
+def site_scores(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """Return a site's index, and that of k-means on structureless data of the same spread."""
+    if labels.min() < 0:
+        X, labels = X[labels >= 0], labels[labels >= 0]
+    k = int(labels.max(initial=0)) + 1
+    if not 1 < k < len(labels):
+        return np.inf, 1.0
+    score = davies_bouldin_score(X, labels)
+    rng = np.random.default_rng(0)
+    spread = np.asarray(X[:: -(-len(X) // _ROWS_FOR_SPREAD)], np.float64).std(axis=0)
+    spread = spread / spread.max() if spread.any() else np.ones(len(spread))
+    noise = rng.standard_normal((min(len(X), max(_NULL_ROWS, 20 * k)), len(spread))) * spread
+    return score, davies_bouldin_score(noise, kmeans(noise, np.ones(len(noise)), k, rng, 2))
+
+
+def weights_from(scores: np.ndarray, null_scores: np.ndarray, weighting: str) -> np.ndarray:
+    if weighting == "inverse":
+        # A perfect site outweighs the rest, but finitely.
+        return 1 / np.maximum(scores, 1e-9)
+    gain = 1 - scores / np.maximum(null_scores, 1e-9)
+    return np.where(np.isinf(scores), 0, np.clip(gain / _FULL_WEIGHT_GAIN, _LEAST_WEIGHT, 1))
+
+
+def view_weights(views: Any, ensemble: Ensemble, weighting: str) -> np.ndarray:
+    one_of(weighting, WEIGHTINGS, "weighting")
+    if hasattr(views, "keys") and not hasattr(views, "columns"):
+        if absent := set(ensemble.member_names or ()) - set(views):
+            raise ValueError(f"views has no entry for member {absent.pop()!r}.")
+        views = [views[name] for name in ensemble.member_names or views]
+    if len(views) != ensemble.n_members:
+        raise ValueError(f"views has {len(views)} entries for {ensemble.n_members} members.")
+    scores = []
+    for member, view in enumerate(views):
+        if ensemble.index is not None and hasattr(view, "reindex"):
+            view = view if view.index.equals(ensemble.index) else view.reindex(ensemble.index)
+        X = np.asarray(view)
+        if X.shape[:1] != (ensemble.n_samples,):
+            raise ValueError(f"views[{member}] has shape {X.shape}: give it one row a sample.")
+        scores.append(site_scores(X.reshape(len(X), -1), ensemble.member(member)))
+    return weights_from(*np.array(scores).T, weighting)  # type: ignore[call-arg]
+
+
+def davies_bouldin_weights(
+    views: Any, members: Any, *, weighting: str = "calibrated", **options: Any
+) -> np.ndarray:
+    """Weigh each site by the Davies-Bouldin index of its labels on its own attributes.
+
+    Parameters
+    ----------
+    views : list of arrays of shape (n_samples, n_features of that site)
+    members : Ensemble, or anything that one takes
+        One clustering a view.
+    weighting : {"calibrated", "inverse"}, default "calibrated"
+        "calibrated" is bounded by 1, and asks how much better the index is than on structureless
+        data. "inverse" is 1 / index, which favours sites with few attributes, even of pure noise.
+    **options
+        `sample_axis` and `missing_label`, as for `Ensemble`.
+
+    Returns
+    -------
+    ndarray of shape (n_members,)
+        For the `weights` of any method. 0 where the index is infinite or undefined.
+
+    Examples
+    --------
+    >>> views = [[[0], [1], [4], [5]], [[0], [2], [0], [2]]]
+    >>> cs.davies_bouldin_weights(views, [[0, 0, 1, 1], [0, 0, 1, 1]], weighting="inverse")
+    array([4., 0.])
+    """
+    options.setdefault("sample_axis", default_axis(members))
+    return view_weights(views, Ensemble(members, **options), weighting)

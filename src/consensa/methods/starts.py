@@ -1,0 +1,71 @@
+"""Seeded starts, and the best of several runs on a digest."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from ..ensemble.digest import Digest
+from .iterate import Fit, Rule, iterate
+from .tree import Tree
+
+START_ROWS = 2048
+_MOST_STARTS = 10
+
+
+class Scored(Protocol):
+    objective: float
+
+
+Run = TypeVar("Run", bound=Scored)
+
+
+def start_size(n_samples: int) -> int:
+    """Restarts on this many rows cost about as much as a sweep over all."""
+    return min(max(START_ROWS, n_samples // 256), 16384)
+
+
+def seeded_partition(digest: Digest, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Cut the rows into twice as many groups as needed, and merge the most alike.
+
+    Seeding k groups directly nearly always misses some cluster once k is large.
+    """
+    groups, n_groups = digest.pairs.spread(rng.random(min(2 * k + 4, len(digest))))
+    if n_groups <= k:
+        return groups
+    products = digest.pairs.products(groups, n_groups)
+    lengths = np.sqrt(products.diagonal())
+    sizes = np.bincount(groups, digest.repeats)
+    return Tree.grow(-products / lengths / lengths[:, None], sizes).cut(k)[groups]
+
+
+def best_of_starts(attempt: Callable[[int], Run], n_init: int | None) -> Run:
+    """Return the run of least objective. Without `n_init`, end once that objective recurs."""
+    best = attempt(0)
+    for start in range(1, n_init or _MOST_STARTS):
+        fit = attempt(start)
+        recurs = abs(fit.objective - best.objective) <= 1e-4 * abs(best.objective)
+        if fit.objective < best.objective - 1e-12:
+            best = fit
+        if recurs and n_init is None:
+            break
+    return best
+
+
+def fit_digest(
+    digest: Digest,
+    k: int,
+    rule: Rule,
+    rng: np.random.Generator,
+    n_init: int | None = None,
+    max_iter: int = 100,
+) -> np.ndarray:
+    """Return the digest's clusters under the best of several runs of a rule."""
+
+    def attempt(_: int) -> Fit:
+        counts = digest.block.count(seeded_partition(digest, k, rng), k)
+        return iterate(digest.voters, rule, counts, digest.block, max_iter)
+
+    clusters = best_of_starts(attempt, n_init).sweep.clusters
+    assert clusters is not None
+    return clusters

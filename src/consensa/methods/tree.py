@@ -1,0 +1,28 @@
+"""Agglomerative trees over weighted items."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import _kernels
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Merges in order of height; each joins the clusters of the two items that it names."""
+
+    merges: np.ndarray
+    heights: np.ndarray
+
+    @classmethod
+    def grow(cls, distance: np.ndarray, sizes: np.ndarray, ward: bool = False) -> "Tree":
+        """Average or Ward linkage. A float32 `distance` is used up."""
+        merges, heights = _kernels.linkage.merge_nearest(
+            np.ascontiguousarray(distance, np.float32), sizes.astype(np.float64), ward
+        )
+        order = heights.argsort(kind="stable")
+        return cls(merges[order], heights[order])
+
+    def cut(self, k: int) -> np.ndarray:
+        n_items = len(self.merges) + 1
+        return _kernels.linkage.join(self.merges[: max(n_items - k, 0)], n_items)

@@ -1,0 +1,131 @@
+"""Iterative voting: IVC, IPVC and IPC (Nguyen and Caruana 2007)."""
+
+from typing import Any, Unpack
+
+import numpy as np
+
+from .. import _kernels
+from .._checks import positive_int
+from .._threads import threads_for
+from ..ensemble.voters import Voters
+from ..model import Votes
+from ..result import Consensus
+from .iterate import Fit, Rule, iterate, shares
+from .job import Job, Options, public_method, run
+from .starts import fit_digest, start_size
+from .sweep import tally
+
+
+def modes(counts: np.ndarray, voters: Voters) -> Votes:
+    """A label votes for the clusters in which it is its member's most common."""
+    table = np.empty(counts.shape)
+    _kernels.rules.modes(counts, voters.vocabulary.starts, table, threads_for(counts.size))
+    return Votes(table)
+
+
+class Start:
+    """The options of an iterative method that say where it starts and when it stops."""
+
+    def __init__(self, init: Any, n_init: int | None, max_iter: int) -> None:
+        if isinstance(init, str):
+            raise TypeError(f"init must be labels of shape (n_samples,) or None, not {init!r}.")
+        self.init = init
+        self.n_init = None if n_init is None else positive_int(n_init, "n_init")
+        self.max_iter = positive_int(max_iter, "max_iter")
+
+    def n_clusters(self, n_clusters: int | None) -> Any:
+        if n_clusters is None and self.init is not None:
+            return lambda job: max(1, len(job.numbered(self.init, "init")[1]))
+        return n_clusters
+
+    def counts(self, job: Job) -> np.ndarray:
+        """Count the given start; clusters that it lacks are empty."""
+        labels, names = job.numbered(self.init, "init")
+        if len(names) > job.k and job.k < len(job.digest):
+            raise ValueError(f"init has {len(names)} clusters, but n_clusters is {job.k}.")
+        return tally(job.voters.source, labels, max(job.k, len(names))).counts[: job.k]
+
+
+def vote_iteratively(
+    method: str, rule: Rule, data: Any, n_clusters: int | None, start: Start, options: Options
+) -> Consensus:
+    def fit(job: Job) -> Fit:
+        digest = job.digest
+        if start.init is None:
+            clusters = fit_digest(digest, job.k, rule, job.rng(), start.n_init, start.max_iter)
+            counts = digest.sample.count(clusters, job.k)
+        else:
+            counts = start.counts(job)
+        return iterate(job.voters, rule, counts, digest.sample, start.max_iter)
+
+    return run(method, fit, data, start.n_clusters(n_clusters), options, start_size)
+
+
+@public_method
+def ivc(
+    data: Any,
+    n_clusters: int | None = None,
+    *,
+    init: Any = None,
+    n_init: int | None = None,
+    max_iter: int = 100,
+    **options: Unpack[Options],
+) -> Consensus:
+    """Iterative voting consensus (Nguyen and Caruana 2007).
+
+    A cluster's centre is each member's most common label in it. Each sample moves to the centre
+    at the least Hamming distance, until nothing moves.
+
+    Parameters
+    ----------
+    {data}
+    {iterative}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is the weighted share of labels that differ from their centre's.
+
+    Examples
+    --------
+    >>> cs.ivc([[0, 0, 1, 1], [1, 1, 0, 0]], 2).labels
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    return vote_iteratively("ivc", modes, data, n_clusters, Start(init, n_init, max_iter), options)
+
+
+@public_method
+def ipvc(
+    data: Any,
+    n_clusters: int | None = None,
+    *,
+    init: Any = None,
+    n_init: int | None = None,
+    max_iter: int = 100,
+    **options: Unpack[Options],
+) -> Consensus:
+    """Iterative probabilistic voting consensus (Nguyen and Caruana 2007).
+
+    A sample's distance to a cluster is the sum over members of the share of the cluster's samples
+    whose label differs from its own. Each sample moves to the nearest cluster, until nothing moves.
+    If the moves run in a cycle, the method stops there with ``converged=False``.
+
+    Parameters
+    ----------
+    {data}
+    {iterative}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is the mean distance of a sample to its cluster, per member.
+
+    Examples
+    --------
+    >>> cs.ipvc([[0, 0, 0, 0], [0, 0, 1, 1], [1, 1, 0, 0]], 2).labels
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    start = Start(init, n_init, max_iter)
+    return vote_iteratively("ipvc", shares, data, n_clusters, start, options)

@@ -1,0 +1,149 @@
+"""From users' labels to contingency tables."""
+
+import warnings
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _kernels
+from .._threads import threads_for
+from ..ensemble import Ensemble
+from ..ensemble.block import Block
+from ..ensemble.ensemble import is_deferred, numbered_labels, vector_source
+from ..ensemble.factorize import FractionalLabels, as_vector, factorize, name_array
+from ..ensemble.sources import Source
+from ..result import Consensus
+from .tables import Cells, PairCounts, Tables, cells_of, dense_cells, from_pair_sums, one_table
+
+
+class Crosstab(NamedTuple):
+    """Two labellings' table, with the label of each row and column, and the samples left out."""
+
+    cells: Cells
+    names_a: np.ndarray
+    names_b: np.ndarray
+    n_missing: int = 0
+
+    def table(self, missing_label: Any = None) -> Tables:
+        cells = self.cells
+        if missing_label is not None:
+            kept_a, kept_b = (_is_not(names, missing_label) for names in self[1:3])
+            cells = cells.where(kept_a[cells.rows] & kept_b[cells.columns])
+        return one_table(cells, len(self.names_a), len(self.names_b))
+
+
+def _is_not(names: np.ndarray, label: Any) -> np.ndarray:
+    if names.dtype == object:
+        return (names != label) & (names != str(label))
+    return names != label if isinstance(label, int) else np.ones(len(names), bool)
+
+
+def labels_in(labels: Any) -> Any:
+    return labels.labels if isinstance(labels, Consensus) else labels
+
+
+def _small_integers(a: Any, b: Any) -> Any:
+    plain = type(a) in (np.ndarray, np.memmap) and type(b) in (np.ndarray, np.memmap)
+    if plain and a.dtype.kind in "iub" and b.dtype.kind in "iub":
+        return _kernels.contingency.tabulate(a, b, threads_for)
+    return None
+
+
+def _vector(labels: Any, what: str) -> Any:
+    labels = labels_in(labels)
+    return labels if is_deferred(labels) else as_vector(labels, what)
+
+
+def crosstab(a: Any, b: Any, what: tuple[str, str]) -> Crosstab:
+    """Every value but NaN, None and their like is a label here."""
+    a, b = _vector(a, what[0]), _vector(b, what[1])
+    if (table := _small_integers(a, b)) is not None:
+        rows, columns, counts = table.cells()
+        (top, bottom), (left, right) = rows[[0, -1]], (columns.min(), columns.max())
+        cells = Cells(rows - top, columns - left, counts)
+        return Crosstab(
+            cells, top + np.arange(bottom - top + 1), left + np.arange(right - left + 1)
+        )
+    if is_deferred(b):
+        source = vector_source(b, None, what[1])
+        numbers, names_a = numbered_labels(a, source.n_samples, None, None, what[0])
+        cells, names_b = _member_cells(source, numbers, len(names_a)), source.vocabulary.names
+    else:
+        numbers, names_a = numbered_labels(a, None, None, None, what[0])
+        if len(numbers) != len(b):
+            raise ValueError(
+                f"{what[0]} and {what[1]} have inconsistent numbers of samples: "
+                f"[{len(numbers)}, {len(b)}]."
+            )
+        numbers_b, names_b = factorize(b, None, what[1])
+        cells = cells_of(np.asarray(numbers), numbers_b)
+    return Crosstab(cells, names_a, names_b, len(numbers) - int(cells.counts.sum()))
+
+
+def strict_crosstab(labels_true: Any, labels_pred: Any) -> Crosstab:
+    """Under scikit-learn's rules: nothing may be missing, and fractions only draw a warning."""
+    what = ("labels_true", "labels_pred")
+    try:
+        found = crosstab(labels_true, labels_pred, what)
+    except FractionalLabels:
+        (a, names_a), (b, names_b) = map(sorted_numbers, (labels_true, labels_pred), what)
+        warnings.warn("Clustering metrics expects discrete values, not fractions.", stacklevel=3)
+        found = crosstab(a, b, what)
+        found = found._replace(names_a=names_a[found.names_a], names_b=names_b[found.names_b])
+    if found.n_missing:
+        raise ValueError(
+            "Input contains NaN or None, which scikit-learn's scores do not take: drop those "
+            "samples, or give them a label."
+        )
+    return found
+
+
+def sorted_numbers(labels: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    labels = np.asarray(labels)
+    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
+        raise ValueError(f"Input {what} contains NaN or infinity.") from None
+    names, numbers = np.unique(labels, return_inverse=True)
+    return numbers.reshape(labels.shape), name_array(names.tolist())
+
+
+def pairs_of(a: Any, b: Any, missing_label: Any, strict: bool) -> PairCounts:
+    """Pair counts as Python integers; small integer labels go straight through the kernel."""
+    table = _small_integers(a, b)
+    if table is None:
+        what = ("labels_true", "labels_pred") if strict else ("a", "b")
+        a, b = _vector(a, what[0]), _vector(b, what[1])
+        table = _small_integers(a, b)
+    if table is not None:
+        return from_pair_sums(
+            *table.pair_sums(missing_label if type(missing_label) is int else None)
+        )
+    found = strict_crosstab(a, b) if strict else crosstab(a, b, what)
+    return PairCounts(*(int(count[0]) for count in found.table(missing_label).pairs))
+
+
+def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, np.ndarray]:
+    """Return a labelling's table against each member, from one pass, and its labels' names."""
+    numbers, names = numbered_labels(
+        labels_in(labels), ensemble.n_samples, ensemble.index, ensemble.missing_label, "labels"
+    )
+    cells = _member_cells(ensemble.source, numbers, len(names))
+    return Tables(cells, len(names), ensemble.source.vocabulary.starts), names
+
+
+def _member_cells(source: Source, numbers: Any, k: int) -> Cells:
+    return reduce(add_cells, source.map(partial(block_cells, k=k), numbers))
+
+
+def block_cells(block: Block, numbers: np.ndarray, k: int) -> Cells:
+    if k * block.n_slots <= block.codes.size + 4096:
+        return dense_cells(block.count(numbers, k))
+    parts = []
+    for member, start in enumerate(block.vocabulary.starts[:-1]):
+        rows, columns, counts = cells_of(numbers, block.member_labels(member), block.repeats)
+        parts.append((rows, columns + start, counts))
+    return Cells(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def add_cells(a: Cells, b: Cells) -> Cells:
+    return cells_of(*map(np.concatenate, zip(a, b, strict=True)))

@@ -1,0 +1,121 @@
+"""Scores of a clustering against its features."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels
+from .._threads import WORK_PER_SLAB, slabs, threads_for
+from ..ensemble.ensemble import is_deferred, numbered_labels
+from ..ensemble.factorize import FractionalLabels
+from ._docs import with_docs
+from .crosstab import labels_in, sorted_numbers
+
+_COPIED_VALUES = 1 << 20
+
+
+class _Clusters:
+    """Centres, taken from the first point so that a large offset costs no digits, and spreads."""
+
+    def __init__(self, X: Any, labels: Any) -> None:
+        if hasattr(X, "tocsr"):
+            raise TypeError("X is sparse, but dense data is required: pass X.toarray().")
+        self.X = X if is_deferred(X) and not hasattr(X, "columns") else np.asarray(X)
+        if len(self.X.shape) != 2 or 0 in self.X.shape or self.X.dtype.kind == "c":
+            raise ValueError(f"X must be a real 2D array of samples, not of shape {self.X.shape}.")
+        n, d = self.X.shape
+        try:
+            numbers, names = numbered_labels(labels_in(labels), n, None, None, "labels")
+        except FractionalLabels:
+            numbers, names = sorted_numbers(labels, "labels")
+            numbers, names = numbered_labels(numbers, n, None, None, "labels")
+        self.labels, k = np.asarray(numbers), len(names)
+        if self.labels.min() < 0:
+            raise ValueError("Input labels contains NaN or None: drop those samples.")
+        if not 1 < k < n:
+            raise ValueError(f"Number of labels is {k}. Valid values are 2 to n_samples - 1.")
+
+        self.origin = np.array(self.X[0], np.float64)
+        self.n_stripes = max(1, min(16, n // (64 * k)))
+        sums, sizes = np.zeros((self.n_stripes, k, d)), np.zeros((self.n_stripes, k))
+        for points, part in self._parts():
+            n_threads = threads_for(points.size)
+            _kernels.scatter.add_points(points, part, self.origin, sums, sizes, n_threads)
+        if not np.isfinite(sums).all():
+            raise ValueError("Input X contains NaN, infinity or values too large to add.")
+        self.sizes = sizes.sum(axis=0)
+        self.centres = sums.sum(axis=0) / self.sizes[:, None]
+
+    def _parts(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        X = self.X
+        dtype = np.float32 if X.dtype == np.float32 else np.float64
+        in_place = isinstance(X, np.ndarray) and X.flags.c_contiguous and X.dtype == dtype
+        if in_place or not isinstance(X, np.ndarray):
+            values = WORK_PER_SLAB // (1 if in_place else 8)
+        else:
+            values = _COPIED_VALUES
+        for rows in slabs(X.shape[0], X.shape[1] * WORK_PER_SLAB // values):
+            yield np.require(np.asarray(X[rows]), dtype, "CA"), self.labels[rows]
+
+    def spread(self, squared: bool) -> np.ndarray:
+        spread = np.zeros((self.n_stripes, len(self.sizes)))
+        for points, part in self._parts():
+            _kernels.scatter.add_distances(
+                points, part, self.origin, self.centres, squared, spread, threads_for(points.size)
+            )
+        return spread.sum(axis=0)
+
+
+@with_docs
+def davies_bouldin_score(X: Any, labels: Any) -> float:
+    """The mean, over clusters, of the worst ratio of two clusters' spread to their distance.
+
+    Parameters
+    ----------
+    {features}
+
+    Returns
+    -------
+    float
+        From 0; lower is better. Infinite if two centroids coincide.
+
+    Examples
+    --------
+    >>> cs.metrics.davies_bouldin_score([[0], [1], [4], [5]], [0, 0, 1, 1])
+    0.25
+    """
+    clusters = _Clusters(X, labels)
+    centres, spread = clusters.centres, clusters.spread(squared=False) / clusters.sizes
+    worst, zeros = np.empty(len(centres)), np.zeros(centres.shape[1])
+    for rows in slabs(len(centres), centres.size + 20 * len(centres)):
+        n_threads = threads_for(centres.size * len(worst[rows]))
+        _kernels.scatter.worst_ratios(
+            centres, spread, zeros, rows.start, rows.stop, worst, n_threads
+        )
+    return float(worst.mean())
+
+
+@with_docs
+def calinski_harabasz_score(X: Any, labels: Any) -> float:
+    """The variance between clusters over the variance within them.
+
+    Parameters
+    ----------
+    {features}
+
+    Returns
+    -------
+    float
+        From 0; higher is better. 1 if there is no variance within, as in scikit-learn.
+
+    Examples
+    --------
+    >>> cs.metrics.calinski_harabasz_score([[0], [1], [4], [5]], [0, 0, 1, 1])
+    32.0
+    """
+    clusters = _Clusters(X, labels)
+    sizes, within = clusters.sizes, clusters.spread(squared=True).sum()
+    offsets = clusters.centres - np.average(clusters.centres, axis=0, weights=sizes)
+    between, n, k = (sizes * (offsets**2).sum(axis=1)).sum(), sizes.sum(), len(sizes)
+    return float(between * (n - k) / (within * (k - 1))) if within else 1.0
