@@ -1,4 +1,4 @@
-"""Agglomerative clustering of weighted items, which SciPy's linkage does not take."""
+"""Average linkage of weighted items, which SciPy's linkage does not take."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
@@ -11,19 +11,18 @@ cdef enum:
     TILE = 32
 
 
-def mirror(float[:, ::1] matrix):
+cdef void mirror(float[:, ::1] matrix) noexcept nogil:
     """Copy the upper triangle into the lower."""
     cdef Py_ssize_t top, left, i, j, n = matrix.shape[0]
-    with nogil:
-        for top in range(ceil_div(n, TILE)):
-            for left in range(top + 1):
-                for i in range(top * TILE, min(n, (top + 1) * TILE)):
-                    for j in range(left * TILE, min(i, (left + 1) * TILE)):
-                        matrix[i, j] = matrix[j, i]
+    for top in range(ceil_div(n, TILE)):
+        for left in range(top + 1):
+            for i in range(top * TILE, min(n, (top + 1) * TILE)):
+                for j in range(left * TILE, min(i, (left + 1) * TILE)):
+                    matrix[i, j] = matrix[j, i]
 
 
-def merge_nearest(float[:, ::1] distance, double[::1] sizes, bint ward):
-    """Merge by the nearest-neighbour chain, using up both arguments.
+def merge_nearest(float[:, ::1] distance, double[::1] sizes):
+    """Merge by the nearest-neighbour chain, reading the upper triangle; both arrays are used up.
 
     Return the (n - 1, 2) items that stand for the merged clusters, and their distances, unsorted.
     """
@@ -37,6 +36,8 @@ def merge_nearest(float[:, ::1] distance, double[::1] sizes, bint ward):
     cdef float best = 0, value
     cdef double joint
     with nogil:
+        # The least asymmetry could keep a chain from ending.
+        mirror(distance)
         for step in range(n - 1):
             if length == 0:
                 chain[0], length = alive[0], 1
@@ -67,15 +68,9 @@ def merge_nearest(float[:, ::1] distance, double[::1] sizes, bint ward):
                 kept += 1
                 if other == a:
                     continue
-                if ward:
-                    value = <float>((
-                        (sizes[a] + sizes[other]) * distance[a, other]
-                        + (sizes[b] + sizes[other]) * distance[b, other] - sizes[other] * best
-                    ) / (joint + sizes[other]))
-                else:
-                    value = <float>(
-                        (sizes[a] * distance[a, other] + sizes[b] * distance[b, other]) / joint
-                    )
+                value = <float>(
+                    (sizes[a] * distance[a, other] + sizes[b] * distance[b, other]) / joint
+                )
                 # Rounding must not bring a cluster nearer than both of its parts were.
                 value = max(value, min(distance[a, other], distance[b, other]))
                 distance[a, other] = distance[other, a] = value

@@ -57,7 +57,7 @@ cdef inline void compare(
 
 cdef void add_similarity(
     const Rows* rows, const code_t* columns, const weight_t* weights, Py_ssize_t row,
-    Py_ssize_t start, Py_ssize_t stop, double amount, double unknown, double* out,
+    Py_ssize_t start, Py_ssize_t stop, double amount, double* out,
 ) noexcept nogil:
     cdef weight_t together[TILE]
     cdef weight_t both[TILE]
@@ -69,7 +69,7 @@ cdef void add_similarity(
         if rows.has_missing:
             for i in range(size):
                 ratio = together[i] / (<double>both[i] if both[i] != 0 else 1.0)
-                out[start + i] += amount * (ratio if both[i] != 0 else unknown)
+                out[start + i] += amount * ratio
         else:
             ratio = <double>both[0]
             for i in range(size):
@@ -79,15 +79,13 @@ cdef void add_similarity(
 
 def similarities(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
-    bint has_missing, const int64_t[::1] chosen, double unknown, double[:, ::1] out, int n_threads,
+    bint has_missing, const int64_t[::1] chosen, double[:, ::1] out, int n_threads,
 ):
-    """Add to out[i] the similarity of row chosen[i] to each row; `unknown` if no member has both."""
+    """Add to out[i] the similarity of row chosen[i] to each row; 0 if no member labels both."""
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
     cdef Py_ssize_t i
     for i in prange(chosen.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
-        add_similarity(
-            &rows, &columns[0, 0], &weights[0], chosen[i], 0, rows.n, 1, unknown, &out[i, 0]
-        )
+        add_similarity(&rows, &columns[0, 0], &weights[0], chosen[i], 0, rows.n, 1, &out[i, 0])
 
 
 def group_similarities(
@@ -109,7 +107,7 @@ def group_similarities(
         memset(sums + bounds[group], 0, (rows.n - bounds[group]) * sizeof(double))
         for i in range(bounds[group], bounds[group + 1]):
             add_similarity(
-                &rows, &columns[0, 0], &weights[0], i, bounds[group], rows.n, shares[i], 0, sums
+                &rows, &columns[0, 0], &weights[0], i, bounds[group], rows.n, shares[i], sums
             )
         for other in range(group, out.shape[0]):
             total = 0
@@ -151,7 +149,7 @@ def spread_seeds(
             while row < rows.n - 1 and work[row] <= total:
                 row += 1
             memset(work, 0, rows.n * sizeof(double))
-            add_similarity(&rows, &columns[0, 0], &weights[0], row, 0, rows.n, 1, 0, work)
+            add_similarity(&rows, &columns[0, 0], &weights[0], row, 0, rows.n, 1, work)
             for i in range(rows.n):
                 gap = 1 - work[i]
                 owner[i] = seed if gap < away[i] else owner[i]

@@ -35,6 +35,7 @@ class Digest:
     merged_into: np.ndarray
     sample: Block
     exact: bool
+    n_drawn: int
 
     def __len__(self) -> int:
         return len(self.block)
@@ -124,7 +125,7 @@ def make_digest(
     block = Block.canonical(
         transposed(columns[kept]), Vocabulary(starts, anonymous, anonymous), repeats
     )
-    return Digest(block, weights, merged_into, sample, exact)
+    return Digest(block, weights, merged_into, sample, exact, int(repeats.sum()) if exact else size)
 
 
 def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | None]:

@@ -21,53 +21,57 @@ class Pairs:
         self.n_rows, self.n_members = block.codes.shape
         self.repeats = np.ones(len(block), np.int64) if block.repeats is None else block.repeats
         self.columns = transposed(block.codes)
-        self.slot_weights = weights.repeat(block.offsets[1:] - block.offsets[:-1])
-        if trust is not None:
-            self.slot_weights[block.slots] *= trust
+        self._slot_weights = weights.repeat(block.offsets[1:] - block.offsets[:-1])
         self.has_missing = not block.codes.all()
         whole = trust is None and are_small_integers(weights)
-        self._weights = self.slot_weights.astype(np.uint16) if whole else self.slot_weights
+        self._weights = self._slot_weights.astype(np.uint16) if whole else self._trusted(trust)
+
+    def _trusted(self, trust: Any) -> np.ndarray:
+        if trust is None:
+            return self._slot_weights
+        weights = self._slot_weights.copy()
+        weights[self.block.slots] *= trust
+        return weights
 
     @property
     def _rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
         return self.columns, self.block.offsets, self._weights, self.has_missing
 
-    def similarities(self, chosen: np.ndarray, unknown: float = 0.0) -> np.ndarray:
-        """Return the chosen rows' similarity to all rows; `unknown` if no member has both."""
+    def similarities(self, chosen: np.ndarray) -> np.ndarray:
+        """Return the chosen rows' similarity to all rows; 0 if no member labels both."""
         out = np.zeros((len(chosen), self.n_rows))
         for part in slabs(len(chosen), self.columns.size):
             n_threads = threads_for(out[part].size * (4 + self.n_members // 8))
-            _kernels.pairs.similarities(*self._rows, chosen[part], unknown, out[part], n_threads)
+            _kernels.pairs.similarities(*self._rows, chosen[part], out[part], n_threads)
         return out
 
     def between_groups(self, bounds: np.ndarray) -> np.ndarray:
-        """Return the mean similarity between groups, group g being rows bounds[g]:bounds[g + 1]."""
+        """The upper triangle of mean similarities; group g is rows bounds[g]:bounds[g + 1]."""
         n_groups = len(bounds) - 1
         totals = np.add.reduceat(self.repeats, bounds[:-1])
         shares = self.repeats / totals.repeat(np.diff(bounds))
-        out = np.empty((n_groups, n_groups), np.float32)
+        out = np.zeros((n_groups, n_groups), np.float32)
         work = self.columns.size * self.n_rows // 8
         scratch = np.empty((threads_for(work), self.n_rows))
         for part in slabs(n_groups, work // n_groups):
             _kernels.pairs.group_similarities(
                 *self._rows, bounds, shares, part.start, part.stop, scratch, out
             )
-        _kernels.linkage.mirror(out)
         return out
 
-    def products(self, groups: np.ndarray, n_groups: int) -> np.ndarray:
+    def products(self, groups: np.ndarray, n_groups: int, trust: Any = None) -> np.ndarray:
         """Return, for each two groups, the weight that joins their samples, summed over pairs."""
-        order = groups.argsort(kind="stable")
+        order, weights = groups.argsort(kind="stable"), self._trusted(trust)
         out = np.zeros((n_groups, n_groups))
         for part in slabs(self.n_members, 30 * self.n_rows):
             _kernels.groups.products(
-                self.columns[part], self.block.offsets[part.start :], self.slot_weights, order,
+                self.columns[part], self.block.offsets[part.start :], weights, order,
                 groups[order], self.repeats[order], out,
             )  # fmt: skip
         return np.maximum(out, out.T)
 
     def spread(self, draws: np.ndarray) -> tuple[np.ndarray, int]:
-        """Group the rows round far-flung seeds, one a uniform draw; return groups and their count."""
+        """Group the rows round far-flung seeds, one a uniform draw; also count the groups."""
         distance = np.full(self.n_rows, 2.0)
         nearest = np.zeros(self.n_rows, np.int32)
         mass, scratch = self.repeats.astype(np.float64), np.empty(self.n_rows)

@@ -1,5 +1,93 @@
+"""Choose the number of clusters from the ensemble alone."""
+
+from collections.abc import Callable
+
 import numpy as np
 
+from .._checks import warn
+from ..ensemble.digest import Digest
+from ..metrics.crosstab import block_cells
+from ..metrics.formulas import SCORES
+from ..metrics.tables import Tables
+from ..model import MOST_TABLE_CELLS
+from .diffusion import diffusion_tree
+from .independence import are_independent
+from .iterate import shares
+from .starts import fit_digest
+from .tree import Tree
 
-def choose_k(job):
-    return int(np.bincount(job.voters.vocabulary.n_labels, job.voters.weights).argmax()), {}
+_ROWS = 8192
+_MOST_TRIED = 60
+_FEWEST_SAMPLES_TO_DOUBT = 30
+_SAME_CLUSTER = 0.5
+_MOST_SHORTFALL = 0.15
+
+
+def member_agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
+    """The ARI of a clustering of the digest to each of its members."""
+    cells = block_cells(digest.block, clusters, k)
+    return SCORES["adjusted_rand"](Tables(cells, k, digest.block.vocabulary.starts))
+
+
+def _evidence(digest: Digest, groups: np.ndarray, tree: Tree, most: int) -> dict[int, float]:
+    ks = np.arange(1, most + 1)
+    if most > _MOST_TRIED:
+        ks = np.unique(np.geomspace(1, most, _MOST_TRIED).round().astype(int))
+    scores = (member_agreement(digest, tree.cut(k)[groups], k) for k in ks)
+    means = [float((score * digest.weights).sum() / digest.weights.sum()) for score in scores]
+    return dict(zip(ks.tolist(), np.round(means, 9).tolist(), strict=True))
+
+
+def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
+    below = np.cumsum(np.bincount(n_labels, weights))
+    return int(below.searchsorted(below[-1] / 2, side="right"))
+
+
+def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
+    """Link clusters by the correlation of their members' label shares."""
+    vocabulary = digest.block.vocabulary
+    profiles = shares(digest.block.count(clusters, k), digest.voters).table
+    profiles -= 1 / vocabulary.n_labels[vocabulary.owners]
+    products = (profiles * digest.voters.cluster_weights) @ profiles.T
+    lengths = np.sqrt(products.diagonal()) + 1e-100
+    return Tree.grow((1 - products / np.outer(lengths, lengths)).round(9), np.ones(k))
+
+
+def choose_k(
+    digest_of: Callable[[int, int], Digest],
+    n_labels: np.ndarray,
+    weights: np.ndarray,
+    rng: Callable[[], np.random.Generator],
+) -> tuple[int, dict[int, float]]:
+    """Return k, and for each k tried the mean ARI to the members of a cut into that many."""
+    usual = _median_count(n_labels, weights)
+    digest = digest_of(_ROWS, usual)
+    usual = min(usual, len(digest))
+    if len(digest.weights) == 1 or len(digest) == 1:
+        return usual, {usual: 1.0}
+    if usual * n_labels.sum() > MOST_TABLE_CELLS:
+        raise ValueError(f"The members have about {usual:,} clusters each: give n_clusters.")
+
+    clusters = fit_digest(digest, usual, shares, rng())
+    if are_independent(digest, clusters, usual):
+        tree = _likeness_tree(digest, clusters, usual)
+        evidence = _evidence(digest, clusters, tree, usual)
+        if _lack_structure(digest, evidence[usual]):
+            warn("The members share no structure: they agree no more than chance would have them.")
+            return 1, evidence
+        return 1 + int(np.count_nonzero(tree.heights > _SAME_CLUSTER)), evidence
+
+    groups, tree, _ = diffusion_tree(digest, usual, rng())
+    evidence = _evidence(digest, groups, tree, min(3 * usual // 2 + 2, len(tree.heights) + 1))
+    # Members that differ in their counts are guessing, and tend to guess too many.
+    mean = np.average(n_labels, weights=weights)
+    spread = np.sqrt(np.average((n_labels - mean) ** 2, weights=weights)) / mean
+    best = max(evidence.values())
+    enough = best - abs(best) * min(round(spread, 9), _MOST_SHORTFALL)
+    return min(k for k, score in evidence.items() if score >= enough), evidence
+
+
+def _lack_structure(digest: Digest, agreement: float) -> bool:
+    one_cluster = np.zeros(len(digest), np.int32)
+    enough = digest.repeats.sum() >= _FEWEST_SAMPLES_TO_DOUBT
+    return bool(enough and agreement < 0.8 and are_independent(digest, one_cluster, 1, strict=True))

@@ -15,13 +15,6 @@ from .sweep import sweep, worst_served
 CUT_ROWS = 20_000
 
 
-def group_rows(digest: Digest, most: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
-    """Gather the digest's rows into at most `most` groups of similar ones."""
-    if len(digest) <= most:
-        return np.arange(len(digest), dtype=np.int32), len(digest)
-    return digest.pairs.spread(rng.random(most))
-
-
 def fill_empty(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
     """Give each cluster without rows the one that fits its own cluster worst."""
     if np.bincount(clusters, minlength=k).all():
@@ -51,16 +44,3 @@ def cut_with(cut: Callable[[Job], np.ndarray]) -> Callable[[Job], Fit]:
         return extend_cut(job, clusters, job.k)
 
     return fit
-
-
-def cluster_trust(digest: Digest, theta: float = 0.4) -> np.ndarray:
-    """exp(-E / (theta m)), E being the members' summed entropy, in bits, inside a base cluster."""
-    vocabulary = digest.block.vocabulary
-    rows, columns, counts = digest.overlap_cells
-    owners = vocabulary.owners[columns]
-    places = rows * len(digest.weights) + owners
-    # The cells are in order, so those of one base cluster and one member lie together.
-    run = np.cumsum(np.diff(places, prepend=-1) != 0) - 1
-    chances = counts / np.bincount(run, counts)[run]
-    entropy = np.bincount(rows, -digest.weights[owners] * chances * np.log2(chances))
-    return np.exp(-entropy / (theta * digest.weights.sum()))

@@ -9,12 +9,14 @@ from .._checks import require
 from ..ensemble.digest import Digest
 from ..model import Votes
 from ..result import Consensus
-from .cuts import CUT_ROWS, cluster_trust, cut_with, group_rows
+from .cuts import CUT_ROWS, cut_with
+from .groups import group_rows
 from .iterate import Fit, shares, spread_within
 from .job import Job, Options, public_method, run
 from .partitioners import Pieces, cut_hypergraph, metis
 from .spectral import embed_bipartite, embed_rows, split, top_eigenpairs
 from .starts import fit_digest
+from .trust import cluster_trust
 from .voting import modes
 
 _HYPERGRAPH_VERTICES = 300

@@ -62,7 +62,7 @@ def iterate(
         model = Model(len(counts), voters.weights, votes)
         model, before = sweep_and_refill(voters.source, model, spare, before)
         following = rule(before.counts, voters)
-        converged = bool((following.table == votes.table).all())
+        converged = all(map(np.array_equal, following[:2], votes[:2]))
         votes = following
         state = 0 if converged else zlib.crc32(before.counts.data)
         if converged or state in states or len(states) + 1 == max_iter:

@@ -20,7 +20,7 @@ from ..model import MOST_TABLE_CELLS, Model, Pins, Votes
 from ..predictor import Predictor, check_out
 from ..result import Consensus
 from .choose_k import choose_k
-from .iterate import Fit, disagreement
+from .iterate import Fit
 from .likelihood import log_chances, log_votes
 from .sweep import Sweep, sweep_and_refill
 
@@ -121,10 +121,10 @@ class Job:
         )
 
     def vote(self, votes: Votes, before: Sweep | None = None) -> Fit:
-        """Label all rows by one table."""
+        """Label all rows by one table; the objective is the caller's to set."""
         model = Model(self.k, self.voters.weights, votes)
         model, done = sweep_and_refill(self.voters.source, model, self.digest.sample, before)
-        return Fit(model, done, disagreement(done.counts, votes, self.voters))
+        return Fit(model, done, np.nan)
 
     def likeliest(self, counts: np.ndarray) -> np.ndarray:
         """Carry clusters, given by their counts, over to the digest's rows."""
@@ -138,6 +138,17 @@ class Job:
         others = np.flatnonzero(model.clusters(sample) != clusters)
         pins = Pins(sample.codes[others], clusters[others]) if len(others) else None
         return replace(model, pins=pins)
+
+
+def open_ensemble(data: Any, options: Options) -> Ensemble:
+    """Encode the data, taking out of `options` those that concern it."""
+    with thread_limit(options.get("n_threads")):
+        return Ensemble(
+            data,
+            weights=options.pop("weights", None),
+            sample_axis=options.pop("sample_axis", None),
+            missing_label=options.pop("missing_label", -1),
+        )
 
 
 def run(
@@ -155,16 +166,12 @@ def run(
     if n_clusters is not None and not callable(n_clusters):
         n_clusters = positive_int(n_clusters, "n_clusters")
     with thread_limit(settings["n_threads"]), progress_bar(settings["progress"], method):
-        ensemble = Ensemble(
-            data,
-            weights=settings["weights"],
-            sample_axis=settings["sample_axis"],
-            missing_label=settings["missing_label"],
-        )
+        ensemble = open_ensemble(data, options)
         job = Job(ensemble, seed_from(settings["random_state"]))
         details: dict[str, Any] = {}
         if n_clusters is None:
-            k, details["k_evidence"] = choose_k(job)
+            counts, weights = job.voters.vocabulary.n_labels, job.voters.weights
+            k, details["k_evidence"] = choose_k(job.digest_of, counts, weights, job.rng)
         else:
             k = n_clusters(job) if callable(n_clusters) else n_clusters
         size = digest_size(ensemble.n_samples) if callable(digest_size) else digest_size

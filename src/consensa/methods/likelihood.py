@@ -30,3 +30,10 @@ def log_votes(logs: np.ndarray, log_priors: np.ndarray | None = None) -> Votes:
     return Votes(
         logs, None if log_priors is None else (log_priors - log_priors.min()) / span, 1 / span
     )
+
+
+def likelihoods(counts: np.ndarray, voters: Voters) -> Votes:
+    """The rule under which each sample goes to its likeliest cluster."""
+    # The member that labels most of a cluster tells its size best.
+    sizes = np.add.reduceat(counts, voters.vocabulary.starts[:-1], axis=1).max(axis=1)
+    return log_votes(log_chances(counts, voters), np.log(sizes + 1.0))

@@ -15,10 +15,12 @@ from ..ensemble.vocabulary import starts_of
 from ..ensemble.voters import Voters
 from ..model import MOST_TABLE_CELLS, Model, Pins
 from ..result import Consensus
-from .cuts import CUT_ROWS, cluster_trust, extend_cut, group_rows
+from .cuts import CUT_ROWS, extend_cut
+from .groups import group_rows
 from .iterate import Fit, shares
 from .job import Job, Options, public_method, run
 from .tree import Tree
+from .trust import cluster_trust
 
 MOST_LEAVES = 5000
 _GROUPS = 3000

@@ -1,31 +1,27 @@
 """Match every member to a reference, then take the plurality."""
 
+import math
 from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 
 from .._checks import is_integer
-from ..ensemble import Ensemble
 from ..ensemble.digest import Digest
-from ..metrics.crosstab import block_cells, labels_in
-from ..metrics.formulas import SCORES, adjusted_rand
-from ..metrics.tables import Tables, overlap_pairs
+from ..metrics.crosstab import labels_in
+from ..metrics.formulas import adjusted_rand
+from ..metrics.tables import overlap_pairs
 from ..model import Model, Votes
 from ..result import Consensus
-from .iterate import Fit, shares
-from .job import Job, Options, public_method, run
+from .choose_k import member_agreement
+from .iterate import Fit, disagreement, shares
+from .job import Job, Options, open_ensemble, public_method, run
 from .matching import match_all
 from .site_weights import view_weights
 from .starts import fit_digest, start_size
 from .sweep import Sweep, sweep, tally, tally_member
 
 _MOST_CANDIDATES = 32
-
-
-def _agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
-    cells = block_cells(digest.block, clusters, k)
-    return SCORES["adjusted_rand"](Tables(cells, k, digest.block.vocabulary.starts))
 
 
 def _most_central(job: Job, k: int) -> int | None:
@@ -35,7 +31,7 @@ def _most_central(job: Job, k: int) -> int | None:
     candidates = np.unique(digest.merged_into[eligible])
     if len(candidates) > _MOST_CANDIDATES:
         consensus = fit_digest(digest, job.k, shares, job.rng(), n_init=1)
-        closeness = _agreement(digest, consensus, job.k)[candidates]
+        closeness = member_agreement(digest, consensus, job.k)[candidates]
         candidates = candidates[np.argsort(-closeness, kind="stable")[:_MOST_CANDIDATES]]
     if len(candidates) < 2:
         best = candidates
@@ -49,7 +45,9 @@ def _agreements(digest: Digest, members: np.ndarray, n_labels: np.ndarray) -> np
     """The ARI of some members to all, of shape (len(members), m)."""
     block = digest.block
     if len(block.vocabulary) ** 2 > block.codes.size * len(members):
-        return np.array([_agreement(digest, block.member_labels(j), n_labels[j]) for j in members])
+        return np.array(
+            [member_agreement(digest, block.member_labels(j), n_labels[j]) for j in members]
+        )
     return adjusted_rand(overlap_pairs(block.overlaps(), block.vocabulary.starts))[members]
 
 
@@ -101,17 +99,22 @@ def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
         raise ValueError(
             f"reference has {size} clusters, but n_clusters is {n_clusters}: drop one."
         )
-    member, counted = _count_reference(job, reference)
-    matches, _ = match_all(counted.counts, job.voters.vocabulary.starts)
-    table = np.zeros(counted.counts.shape)
-    table[matches, np.arange(len(matches))] = 1
+    voters, (member, counted) = job.voters, _count_reference(job, reference)
+    matches, _ = match_all(counted.counts, voters.vocabulary.starts)
+    matched = np.zeros(counted.counts.shape)
+    matched[matches, np.arange(len(matches))] = 1
+    # Too slight to outweigh a vote: ties go to the cluster that the labels are more typical of.
+    slight = 2**-8 / math.fsum(voters.weights.tolist())
+    table = (1 - slight) * matched + slight * shares(counted.counts, voters).table
     if reference is not None and (n_clusters is None or len(table) > job.k):
         # Clusters that were not asked for by number, and win no sample, are dropped.
-        counted = sweep(job.voters.source, Model(len(table), job.voters.weights, Votes(table)))
+        counted = sweep(voters.source, Model(len(table), voters.weights, Votes(table)))
         job.k = job.k if n_clusters else int(np.count_nonzero(counted.sizes))
-        table = table[np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])]
+        kept = np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])
+        table, matched = table[kept], matched[kept]
     fit = job.vote(Votes(table), counted)
-    fit.details.update(reference=member, matching=partial(_matching, job, table))
+    fit.objective = disagreement(fit.sweep.counts, Votes(matched), voters)
+    fit.details.update(reference=member, matching=partial(_matching, job, matched))
     return fit
 
 
@@ -139,7 +142,7 @@ def majority_vote(
     """Match each member's clusters to a reference's, then take the plurality.
 
     The matching is optimal for the Hamming distance between clusters; surplus clusters go to their
-    nearest.
+    nearest. A tie goes to the cluster that the sample's labels are more typical of.
 
     Parameters
     ----------
@@ -197,12 +200,7 @@ def weighted_vote(
     array([0, 0, 1, 1], dtype=int32)
     """
     if views is not None:
-        data = Ensemble(
-            data,
-            weights=options.pop("weights", None),
-            sample_axis=options.pop("sample_axis", None),
-            missing_label=options.pop("missing_label", -1),
-        )
+        data = open_ensemble(data, options)
         weights = data.weights * view_weights(views, data, weighting)
         if not weights.any():
             raise ValueError("Every site has weight 0: no view tells its own clusters apart.")

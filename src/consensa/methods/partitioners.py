@@ -9,7 +9,7 @@ import numpy as np
 from .._checks import require
 from ..ensemble.vocabulary import starts_of
 from ..model import Model
-from .cuts import group_rows
+from .groups import group_rows
 from .iterate import Fit, disagreement, shares
 from .job import Job
 from .sweep import tally

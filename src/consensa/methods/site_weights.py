@@ -13,17 +13,36 @@ from ..metrics import davies_bouldin_score
 WEIGHTINGS = ("calibrated", "inverse")
 _ROWS_FOR_SPREAD = 4000
 _NULL_ROWS = 1000
-_FULL_WEIGHT_GAIN, _LEAST_WEIGHT = 0.15, 0.05
+_FULL_WEIGHT_GAIN, _LEAST_WEIGHT = 1 / 3, 0.05
+
+
+def rows_for(features: Any, ensemble: Ensemble, what: str) -> np.ndarray:
+    """One row of features a sample; a pandas frame goes by index."""
+    index = ensemble.index
+    if index is not None and hasattr(features, "reindex") and not features.index.equals(index):
+        features = features.reindex(index)
+    X = np.asarray(features)
+    if X.shape[:1] != (ensemble.n_samples,):
+        raise ValueError(f"{what} has shape {X.shape}: give it one row a sample.")
+    return X.reshape(len(X), -1)
+
+
+def _labelled(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return (X, labels) if labels.min() >= 0 else (X[labels >= 0], labels[labels >= 0])
+
+
+def labelled_davies_bouldin(X: np.ndarray, labels: np.ndarray) -> float:
+    """For labels 0 to k - 1, leaving out -1; infinite where the index is undefined."""
+    X, labels = _labelled(X, labels)
+    return davies_bouldin_score(X, labels) if 0 < labels.max(initial=0) < len(X) - 1 else np.inf
 
 
 def site_scores(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     """Return a site's index, and that of k-means on structureless data of the same spread."""
-    if labels.min() < 0:
-        X, labels = X[labels >= 0], labels[labels >= 0]
-    k = int(labels.max(initial=0)) + 1
-    if not 1 < k < len(labels):
+    X, labels = _labelled(X, labels)
+    if not len(X) or (score := labelled_davies_bouldin(X, labels)) == np.inf:
         return np.inf, 1.0
-    score = davies_bouldin_score(X, labels)
+    k = int(labels.max()) + 1
     rng = np.random.default_rng(0)
     spread = np.asarray(X[:: -(-len(X) // _ROWS_FOR_SPREAD)], np.float64).std(axis=0)
     spread = spread / spread.max() if spread.any() else np.ones(len(spread))
@@ -31,7 +50,9 @@ def site_scores(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     return score, davies_bouldin_score(noise, kmeans(noise, np.ones(len(noise)), k, rng, 2))
 
 
-def weights_from(scores: np.ndarray, null_scores: np.ndarray, weighting: str) -> np.ndarray:
+def weights_from(site_rows: np.ndarray, weighting: str) -> np.ndarray:
+    """From one row of `site_scores` a site."""
+    scores, null_scores = site_rows.T
     if weighting == "inverse":
         # A perfect site outweighs the rest, but finitely.
         return 1 / np.maximum(scores, 1e-9)
@@ -47,15 +68,11 @@ def view_weights(views: Any, ensemble: Ensemble, weighting: str) -> np.ndarray:
         views = [views[name] for name in ensemble.member_names or views]
     if len(views) != ensemble.n_members:
         raise ValueError(f"views has {len(views)} entries for {ensemble.n_members} members.")
-    scores = []
-    for member, view in enumerate(views):
-        if ensemble.index is not None and hasattr(view, "reindex"):
-            view = view if view.index.equals(ensemble.index) else view.reindex(ensemble.index)
-        X = np.asarray(view)
-        if X.shape[:1] != (ensemble.n_samples,):
-            raise ValueError(f"views[{member}] has shape {X.shape}: give it one row a sample.")
-        scores.append(site_scores(X.reshape(len(X), -1), ensemble.member(member)))
-    return weights_from(*np.array(scores).T, weighting)  # type: ignore[call-arg]
+    scores = [
+        site_scores(rows_for(view, ensemble, f"views[{member}]"), ensemble.member(member))
+        for member, view in enumerate(views)
+    ]
+    return weights_from(np.array(scores), weighting)
 
 
 def davies_bouldin_weights(

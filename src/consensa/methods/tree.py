@@ -15,10 +15,10 @@ class Tree:
     heights: np.ndarray
 
     @classmethod
-    def grow(cls, distance: np.ndarray, sizes: np.ndarray, ward: bool = False) -> "Tree":
-        """Average or Ward linkage. A float32 `distance` is used up."""
+    def grow(cls, distance: np.ndarray, sizes: np.ndarray) -> "Tree":
+        """Average linkage. Only the upper triangle is read; float32 is used up."""
         merges, heights = _kernels.linkage.merge_nearest(
-            np.ascontiguousarray(distance, np.float32), sizes.astype(np.float64), ward
+            np.ascontiguousarray(distance, np.float32), sizes.astype(np.float64)
         )
         order = heights.argsort(kind="stable")
         return cls(merges[order], heights[order])

@@ -1,5 +1,6 @@
 """Scores of two labellings that leave out samples without a label, and join Series by index."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..ensemble.factorize import as_missing_label
@@ -115,13 +116,19 @@ def pair_jaccard(a: Any, b: Any, *, missing_label: Any = -1) -> float:
 
 @with_docs
 def external_scores(
-    labels_true: Any, labels_pred: Any, *, missing_label: Any = -1
+    labels_true: Any,
+    labels_pred: Any,
+    *,
+    names: Iterable[str] | None = None,
+    missing_label: Any = -1,
 ) -> dict[str, float]:
     """Every score of two labellings, from one pass over them.
 
     Parameters
     ----------
     {labels}
+    names : iterable of str, optional
+        Only these scores.
     {missing}
         That holds for all the scores here; pass None for scikit-learn's rule.
 
@@ -136,4 +143,4 @@ def external_scores(
     1.0
     """
     table = _table(labels_true, labels_pred, missing_label)
-    return {name: float(score(table)[0]) for name, score in formulas.SCORES.items()}
+    return {name: float(formulas.score_named(name)(table)[0]) for name in names or formulas.SCORES}

@@ -160,7 +160,6 @@ SCORES: dict[str, Callable[[Tables], np.ndarray]] = {
     "purity": purity,
     "matched_accuracy": matched_accuracy,
 }
-SKLEARN_SCORES = tuple(SCORES)[:9]
 
 
 def score_named(metric: Any) -> Callable[[Tables], np.ndarray]:

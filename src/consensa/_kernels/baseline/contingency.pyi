@@ -1,0 +1,9 @@
+from collections.abc import Callable
+
+from numpy import ndarray
+
+class Table:
+    def pair_sums(self, missing: int | None = None) -> tuple[int, int, int, int]: ...
+    def cells(self) -> tuple[ndarray, ndarray, ndarray]: ...
+
+def tabulate(a: ndarray, b: ndarray, threads_for: Callable[[int], int]) -> Table | None: ...

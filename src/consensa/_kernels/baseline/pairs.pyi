@@ -1,0 +1,45 @@
+from numpy import ndarray
+
+def similarities(
+    columns: ndarray,
+    offsets: ndarray,
+    weights: ndarray,
+    has_missing: bool,
+    chosen: ndarray,
+    out: ndarray,
+    n_threads: int,
+) -> None: ...
+def group_similarities(
+    columns: ndarray,
+    offsets: ndarray,
+    weights: ndarray,
+    has_missing: bool,
+    bounds: ndarray,
+    shares: ndarray,
+    first: int,
+    last: int,
+    scratch: ndarray,
+    out: ndarray,
+) -> None: ...
+def spread_seeds(
+    columns: ndarray,
+    offsets: ndarray,
+    weights: ndarray,
+    has_missing: bool,
+    mass: ndarray,
+    draws: ndarray,
+    first: int,
+    distance: ndarray,
+    scratch: ndarray,
+    nearest: ndarray,
+) -> int: ...
+def tally_pairs(
+    columns: ndarray,
+    offsets: ndarray,
+    weights: ndarray,
+    has_missing: bool,
+    repeats: ndarray,
+    first: int,
+    last: int,
+    histogram: ndarray,
+) -> None: ...

@@ -1,0 +1,21 @@
+from numpy import ndarray
+
+def items_to_alignment(buffer: ndarray) -> int: ...
+def pack(
+    votes: ndarray,
+    weights: ndarray,
+    owners: ndarray,
+    bias: ndarray | None,
+    slots: ndarray,
+    scale: float,
+    mark: int,
+    table: ndarray,
+    n_threads: int,
+) -> None: ...
+def best_clusters(
+    codes: ndarray, offsets: ndarray, table: ndarray, labels: ndarray, n_threads: int
+) -> None: ...
+def scores(
+    codes: ndarray, offsets: ndarray, table: ndarray, out: ndarray, n_threads: int
+) -> None: ...
+def own_and_rival(scores: ndarray, labels: ndarray, own: ndarray, rival: ndarray) -> None: ...

@@ -1,0 +1,56 @@
+"""The default method."""
+
+from typing import Any, Unpack
+
+from ..result import Consensus
+from .cuts import CUT_ROWS, extend_cut
+from .diffusion import diffusion_tree
+from .independence import are_independent
+from .iterate import Fit, iterate, shares, spread_within
+from .job import Job, Options, public_method, run
+from .likelihood import likelihoods
+from .starts import fit_digest, start_size
+
+_MAX_ITER = 100
+
+
+def _fit(job: Job) -> Fit:
+    digest, k = job.digest, job.k
+    clusters = fit_digest(digest, k, shares, job.rng())
+    if k in (1, len(digest)) or are_independent(digest, clusters, k):
+        counts = digest.sample.count(clusters, k)
+        fit = iterate(job.voters, likelihoods, counts, digest.sample, _MAX_ITER)
+        fit.objective = spread_within(fit.sweep.counts, job.voters)
+        fit.details["strategy"] = "likelihood"
+        return fit
+    job.digest = job.digest_of(CUT_ROWS, k)
+    groups, tree, steps = diffusion_tree(job.digest, k, job.rng())
+    fit = extend_cut(job, tree.cut(k)[groups], k)
+    fit.details.update(strategy="diffusion", walk_length=steps)
+    return fit
+
+
+@public_method
+def auto(data: Any, n_clusters: int | None = None, **options: Unpack[Options]) -> Consensus:
+    """The default method: find out how the members err, and combine them accordingly.
+
+    If the members are independent once a sample's cluster is known, they are noisy copies of one
+    partition, and each sample gets its likeliest cluster. If not, their disagreements trace the
+    shape of the data, and samples are linked by where short random walks from them end up.
+
+    Parameters
+    ----------
+    {data}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``strategy`` is "likelihood" or "diffusion". ``objective`` is that of `ipvc`.
+
+    Examples
+    --------
+    >>> cs.consensus([[0, 0, 1, 1], [1, 1, 0, 0]], method="auto").strategy
+    'likelihood'
+    """
+    return run("auto", _fit, data, n_clusters, options, start_size)

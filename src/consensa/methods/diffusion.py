@@ -1,0 +1,39 @@
+"""A tree of the samples, by where random walks from them end up."""
+
+import numpy as np
+
+from ..ensemble.digest import Digest
+from .groups import group_rows
+from .tree import Tree
+from .trust import cluster_trust
+
+_GROUPS, _MOST_GROUPS = 500, 2000
+_DOUBLINGS = 3
+_FADED = 0.1
+
+
+def diffusion_tree(
+    digest: Digest, k: int, rng: np.random.Generator
+) -> tuple[np.ndarray, Tree, int]:
+    """Return each row's group, average linkage over the groups, and the length of the walk.
+
+    A step goes from a sample to one of its base clusters, chosen by trust, and on to any sample
+    in that. Two groups are alike if the ends of their walks correlate.
+    """
+    groups, n_groups = group_rows(digest, max(min(max(_GROUPS, 8 * k), _MOST_GROUPS), 2 * k), rng)
+    edges = cluster_trust(digest) / digest.sizes
+    step = digest.pairs.products(groups, n_groups, edges)
+    roots = np.sqrt(step.sum(axis=1))
+    # In symmetric form, less the stationary part that all walks share.
+    walk = step / np.outer(roots, roots) - np.outer(roots, roots) / np.square(roots).sum()
+    steps, products = 1, walk @ walk.T
+    for _ in range(_DOUBLINGS):
+        longer = products @ products.T
+        # Among noisy members walks soon forget their start, and longer ones tell nothing.
+        if np.trace(longer) < _FADED:
+            break
+        steps, products = 2 * steps, longer
+    lengths = np.sqrt(products.diagonal()) + 1e-100
+    # Rounded, so that no merge hangs on the last bits of a BLAS call.
+    distance = (1 - products / np.outer(lengths, lengths)).round(9)
+    return groups, Tree.grow(distance, np.bincount(groups, digest.repeats)), steps

@@ -1,0 +1,237 @@
+"""Pictures of a consensus. Each draws on `ax`, or on a new figure, and returns the axes."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from . import metrics
+from ._checks import one_of, positive_int, require
+from .ensemble import Ensemble
+from .ensemble.block import Block
+from .ensemble.digest import rows_at
+from .ensemble.ensemble import numbered_labels
+from .ensemble.pairs import Pairs
+from .ensemble.voters import Voters
+from .methods.dispatch import consensus
+from .metrics.crosstab import labels_in
+from .result import Consensus
+from .selection import KSelection
+
+_MOST_TICKS = 30
+
+
+def _axes(ax: Any) -> Any:
+    return (
+        require("matplotlib.pyplot", "plot").subplots(layout="constrained")[1] if ax is None else ax
+    )
+
+
+def _whole_ticks(axis: Any) -> None:
+    axis.get_major_locator().set_params(integer=True)
+
+
+def heatmap(data: Any, labels: Any = None, *, size: int = 600, ax: Any = None) -> Any:
+    """The co-association matrix, ordered by cluster, with the most typical samples first.
+
+    Parameters
+    ----------
+    data : Ensemble, or anything that one takes
+    labels : Consensus, or array of shape (n_samples,), optional
+        By default ``consensus(data)``.
+    size : int, default 600
+        At most about this many samples are drawn, each cluster in proportion.
+    ax : matplotlib Axes, optional
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = cs.plot.heatmap([[0, 0, 1, 1], [0, 0, 1, 2]], [0, 0, 1, 1])
+    """
+    ensemble = Ensemble(data)
+    labels = labels_in(consensus(ensemble) if labels is None else labels)
+    numbers, names = numbered_labels(labels, ensemble.n_samples, ensemble.index, -1, "labels")
+    ranks = np.append(names.argsort().argsort(), -1)[np.asarray(numbers)]
+    order = np.argsort(ranks, kind="stable")[np.count_nonzero(ranks < 0) :]
+    chosen = order[
+        np.linspace(0, len(order) - 1, min(positive_int(size, "size"), len(order)), dtype=int)
+    ]
+    voters, clusters = Voters.of(ensemble), ranks[chosen]
+    block = Block.canonical(rows_at(voters.source, chosen), voters.vocabulary)
+    matrix = Pairs(block, voters.weights).similarities(np.arange(len(chosen)))
+    typical = np.lexsort((-(matrix * (clusters == clusters[:, None])).sum(axis=1), clusters))
+
+    ax, n = _axes(ax), len(order)
+    image = ax.imshow(
+        matrix[np.ix_(typical, typical)], "Blues", vmin=0, vmax=1, extent=(0, n, n, 0)
+    )
+    ax.figure.colorbar(image, ax=ax, label="co-association")
+    sizes = np.bincount(ranks[order])
+    ends = sizes.cumsum()
+    for start, end in zip(ends - sizes, ends, strict=True):
+        ax.plot([start, end, end, start, start], [start, start, end, end, start], "C1", lw=0.7)
+    shown = sizes > n / (2 * _MOST_TICKS)
+    for set_ticks in (ax.set_xticks, ax.set_yticks):
+        set_ticks((ends - sizes / 2)[shown], np.sort(names)[shown])
+    ax.set(xlabel=f"{n:,} samples, by cluster", xlim=(0, n), ylim=(n, 0))
+    return ax
+
+
+def k_curves(selection: KSelection | Consensus, kind: str = "ambiguity", *, ax: Any = None) -> Any:
+    """The evidence for each number of clusters.
+
+    Parameters
+    ----------
+    selection : KSelection, or a Consensus that chose its k
+    kind : {"ambiguity", "pac", "delta_area", "cdf"}, default "ambiguity"
+        The curve of a KSelection. A Consensus has one curve, its ``k_evidence``.
+    ax : matplotlib Axes, optional
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = cs.plot.k_curves(cs.consensus([[0, 0, 1, 1], [0, 0, 1, 2]]))
+    """
+    one_of(kind, ("ambiguity", "pac", "delta_area", "cdf"), "kind")
+    if isinstance(selection, Consensus) and "k_evidence" not in selection.details:
+        raise ValueError("This result did not choose its k: leave n_clusters out.")
+    ax = _axes(ax)
+    if isinstance(selection, Consensus):
+        curves, best = {"consensus": selection.k_evidence}, selection.n_clusters
+        title = "mean ARI to the members"
+    elif kind == "cdf":
+        for k, cdf in selection.cdf.items():
+            width = 3 if k == selection.best_k else 1.2
+            ax.step(cdf.values, cdf.at_most, where="post", label=f"k = {k}", lw=width)
+        ax.set(xlabel="co-association", ylabel="share of pairs at or below", ylim=(0, 1.02))
+        ax.legend(ncols=2)
+        return ax
+    else:
+        curves, best = {"data": getattr(selection, kind)}, selection.best_k
+        title = {"pac": "PAC", "delta_area": "gain in area under the CDF"}.get(kind, kind)
+        if kind == "ambiguity":
+            curves["structureless reference"] = selection.reference_ambiguity
+    for (name, curve), style in zip(curves.items(), ("o-", "s--"), strict=False):
+        ax.plot(list(curve), list(curve.values()), style, label=name, markersize=4)
+    ax.axvline(best, color="gray", linestyle=":", label=f"chosen: k = {best}")
+    ax.set(xlabel="number of clusters", ylabel=title)
+    _whole_ticks(ax.xaxis)
+    ax.legend()
+    return ax
+
+
+def members(data: Any, result: Consensus, *, ax: Any = None) -> Any:
+    """Each member's agreement with the consensus, and its weight.
+
+    Parameters
+    ----------
+    data : Ensemble, or anything that one takes
+    result : Consensus
+    ax : matplotlib Axes, optional
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> data = {"a": [0, 0, 1, 1], "b": [0, 0, 1, 2]}
+    >>> ax = cs.plot.members(data, cs.consensus(data, 2))
+    """
+    ensemble = Ensemble(data)
+    agreement = metrics.member_agreement(result, ensemble)
+    weights = ensemble.weights if result.weights is None else result.weights
+    order, places = np.argsort(-agreement, kind="stable"), np.arange(ensemble.n_members)
+    ax = _axes(ax)
+    ax.barh(places, agreement[order], label="ARI to the consensus")
+    if np.ptp(weights):
+        ax.plot(weights[order] / weights.max(), places, "C1D", label="weight, of the largest")
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    names = ensemble.member_names or places
+    shown = places[:: -(-len(places) // _MOST_TICKS)]
+    ax.set_yticks(shown, [str(names[member]) for member in order[shown]], parse_math=False)
+    ax.set(xlabel="ARI to the consensus", ylabel="member", ylim=(len(places) - 0.4, -0.6))
+    ax.set_xlim(right=1.03)
+    return ax
+
+
+def confidence(result: Consensus, *, ax: Any = None) -> Any:
+    """The quartiles, and the 5th and 95th percentiles, of confidence in each cluster.
+
+    Parameters
+    ----------
+    result : Consensus
+    ax : matplotlib Axes, optional
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = cs.plot.confidence(cs.consensus([[0, 0, 1, 1], [0, 0, 1, 2]], 2))
+    """
+    order = np.argsort(np.asarray(result), kind="stable")[-result.sizes.sum() :]
+    parts = np.split(np.asarray(result.confidence)[order], result.sizes.cumsum()[:-1])
+    low, first, median, third, high = np.transpose(
+        [np.percentile(p, [5, 25, 50, 75, 95]) for p in parts]
+    )
+    ax, places = _axes(ax), np.arange(result.n_clusters)
+    ax.vlines(places, low, high, "C0", lw=1)
+    ax.bar(places, third - first, 0.6, first, color="C0")
+    ax.hlines(median, places - 0.3, places + 0.3, "C1", lw=2)
+    if len(places) <= _MOST_TICKS // 2:
+        ax.set_xticks(places, [f"{c}\n({size:,})" for c, size in enumerate(result.sizes)])
+    ax.set(xlabel="cluster (samples)", ylabel="confidence", ylim=(-0.02, 1.02))
+    return ax
+
+
+def splits(selection: KSelection | Mapping[int, Any], *, ax: Any = None) -> Any:
+    """How samples flow between clusters as k grows.
+
+    Parameters
+    ----------
+    selection : KSelection, or a mapping from k to labels of shape (n_samples,)
+    ax : matplotlib Axes, optional
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = cs.plot.splits({2: [0, 0, 1, 1], 3: [0, 0, 1, 2]})
+    """
+    by_k = selection.labels_by_k if isinstance(selection, KSelection) else selection
+    ks = sorted(by_k)
+    levels = Ensemble([labels_in(by_k[k]) for k in ks], sample_axis=1).to_numpy()
+    levels = levels[levels.min(axis=1) >= 0].T
+    # A cluster stands where its samples stood before, so that bands seldom cross.
+    for before, after in pairwise(levels):
+        centres = np.bincount(after, before) / np.maximum(np.bincount(after), 1)
+        after[:] = centres.argsort(kind="stable").argsort()[after]
+    ax, n = _axes(ax), levels.shape[1]
+    tops = []
+    for x, level in enumerate(levels):
+        sizes = np.bincount(level) / n
+        tops.append(sizes.cumsum() - sizes + np.linspace(0, 0.15, len(sizes) + 2)[1:-1])
+        ax.bar(x, sizes, 0.12, tops[-1], color="0.25", zorder=2)
+    along = np.linspace(0, 1, 30)
+    for x, (before, after) in enumerate(pairwise(levels)):
+        left, right = tops[x].copy(), tops[x + 1].copy()
+        pairs, counts = np.unique(before.astype(np.int64) * len(right) + after, return_counts=True)
+        for a, b, share in zip(*np.divmod(pairs, len(right)), counts / n, strict=True):
+            edge = left[a] + (right[b] - left[a]) * along**2 * (3 - 2 * along)
+            ax.fill_between(x + along, edge, edge + share, color=f"C{a % 10}", alpha=0.55, lw=0)
+            left[a] += share
+            right[b] += share
+    ax.set_xticks(range(len(ks)), ks)
+    ax.set(xlabel="number of clusters", ylabel="samples", yticks=[], ylim=(1.17, -0.02))
+    return ax

@@ -1,0 +1,107 @@
+"""Each kernel against a naive reference, at every CPU level."""
+
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+import consensa as cs
+from consensa._kmeans import kmeans
+from consensa._threads import thread_limit
+from consensa.ensemble.pairs import Pairs
+from consensa.methods.tree import Tree
+from consensa.model import Model, Votes
+from tests import reference
+from tests.helpers import messy, same_partition
+
+pytestmark = pytest.mark.usefixtures("cpu_level")
+SHAPES = [
+    (3, 1, 2, 1),
+    (61, 5, 4, 3),
+    (150_001, 7, 9, 16),
+    (9001, 3, 300, 17),
+    (70_000, 2, 70_000, 40),
+]
+
+
+def random_block(n, m, n_labels):
+    rng = np.random.default_rng(n)
+    labels = np.column_stack([rng.permutation(n) % (n_labels + 1) - 1 for _ in range(m)])
+    ensemble = cs.Ensemble(labels, sample_axis=0)
+    block, numbers = ensemble.source.block, ensemble.to_numpy()
+    return block, np.where(numbers < 0, -1, numbers + block.vocabulary.starts[:-1]), rng
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+@pytest.mark.parametrize(("n", "m", "n_labels", "k"), SHAPES)
+def test_count(n, m, n_labels, k, n_threads):
+    block, bases, rng = random_block(n, m, n_labels)
+    before, labels = rng.integers(-1, k, (2, n), dtype=np.int32)
+    expected = np.zeros((k + 1, len(block.vocabulary) + 1), int)
+    np.add.at(expected, (labels[:, None], bases), 1)
+    moved = np.zeros((k, block.n_slots), np.int64)
+    with thread_limit(n_threads):
+        assert np.array_equal(block.count(labels, k), expected[:-1, :-1])
+        block.count_slots(before, moved)
+        block.count_slots(labels, moved, before)
+    assert np.array_equal(moved[:, block.slots], expected[:-1, :-1])
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+@pytest.mark.parametrize(("n", "m", "n_labels", "k"), SHAPES)
+def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, n_threads):
+    block, bases, rng = random_block(n, m, n_labels)
+    table, bias = rng.integers(5, size=(k, len(block.vocabulary))) / 4, rng.integers(3, size=k) / 2
+    weights = rng.integers(1, 4, m).astype(float)
+    padded = np.pad(table, [(0, 0), (0, 1)])
+    scores = bias + sum(w * padded[:, column].T for w, column in zip(weights, bases.T, strict=True))
+    with thread_limit(n_threads):
+        clusters = Model(k, weights, Votes(table, bias)).clusters(block)
+    assert np.array_equal(clusters, np.where((bases >= 0).any(axis=1), scores.argmax(axis=1), -1))
+
+
+@pytest.mark.parametrize(("n", "m", "n_labels"), [(50, 1, 3), (40_000, 11, 5), (3000, 6, 300)])
+def test_overlaps(n, m, n_labels):
+    block, bases, _ = random_block(n, m, n_labels)
+    expected = np.zeros((len(block.vocabulary) + 1,) * 2, int)
+    np.add.at(expected, (bases[:, :, None], bases[:, None, :]), 1)
+    assert np.array_equal(block.overlaps(), expected[:-1, :-1])
+
+
+@pytest.mark.parametrize("whole", [True, False])
+@pytest.mark.parametrize("missing", [0, 0.4])
+def test_pairs(whole, missing):
+    labels = messy(1, 1100, missing)
+    rng = np.random.default_rng(0)
+    weights = rng.integers(1, 4, labels.shape[1]) * (1.0 if whole else 0.37)
+    pairs = Pairs(cs.Ensemble(labels).source.block, weights)
+    expected = np.nan_to_num(reference.coassociation(labels, weights))
+    assert np.allclose(pairs.similarities(np.arange(1100)), expected)
+
+    means = expected.reshape(11, 100, 11, 100).mean(axis=(1, 3))
+    assert np.allclose(pairs.between_groups(np.arange(12) * 100), np.triu(means))
+
+    groups = rng.integers(7, size=1100, dtype=np.int32)
+    joined = ((labels[:, None] == labels) & (labels >= 0)) @ weights
+    inside = groups == np.arange(7)[:, None]
+    assert np.allclose(pairs.products(groups, 7), inside @ joined @ inside.T)
+
+
+def test_weighted_linkage_equals_scipy_on_repeated_points():
+    rng = np.random.default_rng(0)
+    distance, sizes = squareform(rng.random(40 * 39 // 2)), rng.integers(1, 4, 40)
+    items = np.arange(40).repeat(sizes)
+    expected = hierarchy.average(squareform(distance[np.ix_(items, items)]))
+    tree = Tree.grow(distance, sizes)
+    assert np.allclose(tree.heights, expected[-39:, 2])
+    assert same_partition(tree.cut(5)[items], hierarchy.fcluster(expected, 5, "maxclust"))
+
+
+@pytest.mark.parametrize("n", [300, 9000])
+def test_kmeans_ends_with_each_point_at_its_nearest_mean(n):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(n, 3)) + 4 * rng.integers(2, size=(n, 3))
+    weights = rng.integers(1, 9, n)
+    labels = kmeans(points, weights, 8, rng)
+    means = [np.average(points[labels == c], 0, weights[labels == c]) for c in range(8)]
+    assert (np.square(points[:, None] - means).sum(axis=2).argmin(axis=1) == labels).mean() > 0.999
