@@ -37,6 +37,16 @@ static inline void lanes_store(const lanes *sum, int32_t *to) {
     for (int i = 0; i < LANE_PARTS; i++) ((lane_part *)to)[i] = sum->part[i];
 }
 
+static inline void lanes_clear(lanes *sum, int32_t value) {
+    for (int i = 0; i < LANE_PARTS; i++) {
+#ifdef __GNUC__
+        sum->part[i] &= sum->part[i] != value;
+#else
+        sum->part[i] *= sum->part[i] != value;
+#endif
+    }
+}
+
 static inline int32_t lanes_max(const lanes *sum) {
 #if defined(__AVX512F__)
     return _mm512_reduce_max_epi32((__m512i)sum->part[0]);

@@ -196,7 +196,8 @@ def tally_pairs(
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
     cdef Py_ssize_t tile, steps = histogram.shape[1] // 2 - 1
     cdef int n_threads = histogram.shape[0]
-    for tile in prange(ceil_div(rows.n, TILE), nogil=True, num_threads=n_threads, schedule="dynamic"):
+    cdef Py_ssize_t n_tiles = ceil_div(rows.n, TILE)
+    for tile in prange(n_tiles, nogil=True, num_threads=n_threads, schedule="dynamic"):
         tally_tile(
             &rows, &columns[0, 0], &weights[0], tile, first, last, &repeats[0], steps,
             &histogram[threadid(), 0],

@@ -17,11 +17,12 @@ cdef extern from "lanes.h" nogil:
     void lanes_load(lanes* total, const int32_t* source)
     void lanes_add(lanes* total, const int32_t* source)
     void lanes_store(const lanes* total, int32_t* target)
+    void lanes_clear(lanes* total, int32_t value)
     int32_t lanes_max(const lanes* total)
 
 cdef enum:
     LANES = 16
-    BLOCK = 4096
+    BLOCK = 2048
 
 
 def items_to_alignment(const int32_t[::1] buffer):
@@ -67,9 +68,16 @@ cdef inline void score_row(
         lanes_add(total, panel + (offsets[j] + row[j]) * LANES)
 
 
+cdef inline void note_top(lanes* total, Py_ssize_t i, int32_t* tops, int32_t* seconds) noexcept nogil:
+    tops[i] = lanes_max(total)
+    if seconds:
+        lanes_clear(total, tops[i])
+        seconds[i] = lanes_max(total)
+
+
 cdef inline void panel_maxima(
     const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const int32_t* panel,
-    const int32_t* bias, int32_t* out,
+    const int32_t* bias, int32_t* tops, int32_t* seconds,
 ) noexcept nogil:
     cdef lanes first, second, third, fourth
     cdef const int32_t* member
@@ -88,35 +96,42 @@ cdef inline void panel_maxima(
             lanes_add(&second, member + <Py_ssize_t>row[j + m] * LANES)
             lanes_add(&third, member + <Py_ssize_t>row[j + 2 * m] * LANES)
             lanes_add(&fourth, member + <Py_ssize_t>row[j + 3 * m] * LANES)
-        out[i] = lanes_max(&first)
-        out[i + 1] = lanes_max(&second)
-        out[i + 2] = lanes_max(&third)
-        out[i + 3] = lanes_max(&fourth)
+        note_top(&first, i, tops, seconds)
+        note_top(&second, i + 1, tops, seconds)
+        note_top(&third, i + 2, tops, seconds)
+        note_top(&fourth, i + 3, tops, seconds)
         i += 4
     for i in range(i, n):
         score_row(codes + i * m, m, offsets, panel, bias, &first)
-        out[i] = lanes_max(&first)
+        note_top(&first, i, tops, seconds)
 
 
 cdef void best_block(
     const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const int32_t* table,
-    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* labels,
+    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* labels, int32_t* leads,
 ) noexcept nogil:
     cdef int32_t maxima[BLOCK]
+    cdef int32_t seconds[BLOCK]
     cdef int32_t best[BLOCK]
+    cdef int32_t rival[BLOCK]
     cdef const int32_t* panel
     cdef const int32_t* bias
     cdef int32_t score, last_cluster, unvoted = 0
     cdef Py_ssize_t i, p
     cdef lanes biases
     for i in range(n):
-        best[i] = -1
+        best[i] = rival[i] = -1
     for p in range(n_panels):
         panel = table + p * n_slots * LANES
         bias = panel + (n_slots - 1) * LANES
         lanes_load(&biases, bias)
         unvoted = max(unvoted, lanes_max(&biases) >> 4)
-        panel_maxima(codes, n, m, offsets, panel, bias, maxima)
+        if leads:
+            panel_maxima(codes, n, m, offsets, panel, bias, maxima, seconds)
+            for i in range(n):
+                rival[i] = max(rival[i], seconds[i] >> 4, min(best[i], maxima[i] >> 4))
+        else:
+            panel_maxima(codes, n, m, offsets, panel, bias, maxima, NULL)
         last_cluster = p * LANES + LANES - 1
         for i in range(n):
             score = maxima[i] >> 4
@@ -124,13 +139,19 @@ cdef void best_block(
             best[i] = max(best[i], score)
     for i in range(n):
         labels[i] = labels[i] if best[i] > unvoted else -1
+    for i in range(n if leads else 0):
+        leads[i] = best[i] - rival[i]
 
 
 def best_clusters(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, :, ::1] table,
-    int32_t[::1] labels, int n_threads,
+    int32_t[::1] labels, int32_t[::1] leads, int n_threads,
 ):
-    """Write each row's best cluster, the first of equals, or -1 if it has no vote."""
+    """Write each row's best cluster, the first of equals, or -1 if it has no vote.
+
+    `leads`, if given, gets the best score less the second best.
+    """
+    cdef bint wanted = leads is not None
     cdef Py_ssize_t block, start, n = codes.shape[0]
     cdef Py_ssize_t step = max(4, min(<Py_ssize_t>BLOCK, ceil_div(n, n_threads)))
     for block in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="dynamic"):
@@ -138,6 +159,7 @@ def best_clusters(
         best_block(
             &codes[start, 0], min(step, n - start), codes.shape[1], &offsets[0],
             &table[0, 0, 0], table.shape[0], table.shape[1], &labels[start],
+            &leads[start] if wanted else NULL,
         )
 
 

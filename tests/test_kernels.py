@@ -71,6 +71,7 @@ def test_overlaps(n, m, n_labels):
 @pytest.mark.parametrize("whole", [True, False])
 @pytest.mark.parametrize("missing", [0, 0.4])
 def test_pairs(whole, missing):
+    n_groups = 7 if whole else 200
     labels = messy(1, 1100, missing)
     rng = np.random.default_rng(0)
     weights = rng.integers(1, 4, labels.shape[1]) * (1.0 if whole else 0.37)
@@ -81,10 +82,10 @@ def test_pairs(whole, missing):
     means = expected.reshape(11, 100, 11, 100).mean(axis=(1, 3))
     assert np.allclose(pairs.between_groups(np.arange(12) * 100), np.triu(means))
 
-    groups = rng.integers(7, size=1100, dtype=np.int32)
+    groups = rng.integers(n_groups, size=1100, dtype=np.int32)
     joined = ((labels[:, None] == labels) & (labels >= 0)) @ weights
-    inside = groups == np.arange(7)[:, None]
-    assert np.allclose(pairs.products(groups, 7), inside @ joined @ inside.T)
+    inside = groups == np.arange(n_groups)[:, None]
+    assert np.allclose(pairs.products(groups, n_groups), inside @ joined @ inside.T)
 
 
 def test_weighted_linkage_equals_scipy_on_repeated_points():

@@ -6,7 +6,7 @@ import numpy as np
 
 from ._checks import positive_int, require, seed_from
 from ._progress import progress_bar
-from .generate import default_counts, fit_members, is_pairwise, plan_members
+from .generate import Member, default_counts, fit_members, is_pairwise, plan_members
 from .methods.dispatch import consensus
 from .result import Consensus
 
@@ -185,7 +185,8 @@ class ConsensusClustering(_ConsensusEstimator):
             consensus(self.ensemble_, self.n_clusters, method=self.method, random_state=seed)
         )
         can_predict = all(hasattr(member.clusterer, "predict") for member in members)
-        self._members, self._fitted_X = (members, None) if can_predict else (None, X.copy())
+        self._members: list[Member] | None = members if can_predict else None
+        self._fitted_X = None if can_predict else X.copy()
         if self.sample_fraction < 1 and can_predict and (left := self.labels_ < 0).any():
             self.labels_ = self.labels_.copy()
             self.labels_[left] = self._vote(X[left])

@@ -29,6 +29,10 @@ class Votes(NamedTuple):
     bias: np.ndarray | None = None
     temperature: float | None = None
 
+    def equals(self, other: "Votes") -> bool:
+        same_bias = self.bias is None or (self.bias == other.bias).all()
+        return bool(same_bias and (self.table == other.table).all())
+
 
 class Pins(NamedTuple):
     """Rows, in canonical codes, whose cluster is fixed whatever the table says."""
@@ -52,14 +56,7 @@ class Model:
         if self.votes is None:
             clusters = np.full(len(block), -1, np.int32)
         else:
-            clusters = np.empty(len(block), np.int32)
-            table, _ = self._pack(block, mark=1)
-            work = len(table) * block.codes.shape[1]
-            for rows in slabs(len(block), work):
-                out = clusters[rows]
-                _kernels.reassign.best_clusters(
-                    block.codes[rows], block.offsets, table, out, threads_for(len(out) * work)
-                )
+            clusters = best_clusters(block, self.pack(block)[0])
         if self.pins is not None:
             _apply_pins(self.pins, block, clusters)
         return clusters
@@ -114,7 +111,7 @@ class Model:
         return out
 
     def _scores(self, block: Block) -> Iterator[tuple[slice, np.ndarray, float]]:
-        table, scale = self._pack(block, mark=0)
+        table, scale = self.pack(block, mark=0)
         width = len(table) * _LANES
         step = max(1, _SCORES_PER_STEP // width)
         for start in range(0, len(block), step):
@@ -124,7 +121,8 @@ class Model:
             _kernels.reassign.scores(codes, block.offsets, table, scores, 1)
             yield rows, scores, scale
 
-    def _pack(self, block: Block, mark: int) -> tuple[np.ndarray, float]:
+    def pack(self, block: Block, mark: int = 1) -> tuple[np.ndarray, float]:
+        """Return the table as the kernels take it for this block, and the scale of its scores."""
         if self.votes is None:
             raise ValueError(
                 f"{self.n_clusters:,} clusters are too many for a table of memberships."
@@ -140,6 +138,22 @@ class Model:
             threads_for(2 * votes.size),
         )  # fmt: skip
         return table, scale
+
+
+def best_clusters(block: Block, table: np.ndarray, leads: np.ndarray | None = None) -> np.ndarray:
+    clusters, work = np.empty(len(block), np.int32), len(table) * block.codes.shape[1]
+    for rows in slabs(len(block), work):
+        codes, lead = block.codes[rows], None if leads is None else leads[rows]
+        n_threads = threads_for(len(codes) * work)
+        _kernels.reassign.best_clusters(codes, block.offsets, table, clusters[rows], lead, n_threads)
+    return clusters
+
+
+def most_gain(block: Block, before: np.ndarray, after: np.ndarray) -> int:
+    """The most that any cluster can gain on another, in any row, from one packed table to the next."""
+    change = (after - before) // _LANES
+    by_slot = change.max(axis=(0, 2)) - change.min(axis=(0, 2))
+    return int(np.maximum.reduceat(by_slot, block.offsets).sum(dtype=np.int64))
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> np.ndarray:

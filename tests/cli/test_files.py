@@ -88,8 +88,8 @@ def test_other_formats(cli):
     FRAME.set_axis(IDS).to_parquet("x.parquet")
     np.save("x.npy", LABELS)
     np.save("wide.npy", LABELS.T)
-    for line in ("x.gz", "x.parquet", "x.npy", "x.npy --columns 1,2,3,4,5", "wide.npy --members-in-rows",
-                 "wide.csv --members-in-rows", "old.csv --encoding cp1252", "-"):  # fmt: skip
+    lines = ["x.gz", "x.parquet", "x.npy", "x.npy --columns 1,2,3,4,5", "old.csv --encoding cp1252"]
+    for line in [*lines, "wide.npy --members-in-rows", "wide.csv --members-in-rows", "-"]:
         check(cli(f"combine {line} -k 3", stdin=CLEAN))
 
 

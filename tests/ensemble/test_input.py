@@ -70,7 +70,7 @@ def test_every_form_gives_the_same_codes(form, cpu_level):
 def test_labels_at_the_edges_of_each_type(dtype, missing, cpu_level):
     edges = [0, 1, -1, -2, 126, 127, 254, 255, 256, 65534, 65535, 65536, 2**32 - 1]
     for edge in np.array(edges).astype(dtype):
-        member = np.append(np.arange(700) % 3, edge).astype(dtype)
+        member = np.append((np.arange(700) % 3).astype(dtype), edge)
         names = [None if x == missing else x for x in member.tolist()]
         found = cs.Ensemble(member[:, None], missing_label=missing).member(0)
         assert np.array_equal(found, pd.factorize(np.array(names, object))[0])

@@ -56,10 +56,10 @@ def data(request, tmp_path):
 
 def test_every_source(data):
     expected, result = cs.consensus(LABELS, 4), cs.consensus(data, 4)
-    assert np.array_equal(result.labels, expected.labels)
-    assert np.array_equal(result.confidence, expected.confidence)
+    assert np.array_equal(result, expected)
+    assert np.array_equal(np.asarray(result.confidence), expected.confidence)
     assert np.allclose(result.membership(), expected.membership())
-    assert np.array_equal(expected.predict(data), expected.labels)
+    assert np.array_equal(np.asarray(expected.predict(data)), expected.labels)
     for score in (cs.metrics.anmi, cs.metrics.rand_distance):
         assert score(result, data) == pytest.approx(score(expected, LABELS))
     assert np.allclose(cs.metrics.pairwise(data), cs.metrics.pairwise(LABELS))

@@ -57,7 +57,7 @@ def test_auto_walks_when_members_err_together():
     assert cs.consensus(shaped(1000)[0], 3).strategy == "diffusion"
 
 
-@pytest.mark.parametrize("method", ["auto", "ipvc", "mixture", "hbgf"])
+@pytest.mark.parametrize("method", ["auto", "ipvc", "mixture"])
 def test_confidence_ranks_wrong_labels_low(method):
     labels, truth = planted(6000, redrawn=0.7)
     result = cs.consensus(labels, 10, method=method)

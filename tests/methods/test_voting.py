@@ -4,6 +4,7 @@ import pytest
 from scipy import sparse
 
 import consensa as cs
+from consensa.methods import sweep
 from tests import reference
 from tests.helpers import ari, members, messy, planted, same_partition
 
@@ -127,3 +128,14 @@ def test_the_choice_of_reference():
 def test_many_candidates_for_the_reference():
     labels, _ = planted(300, 60, 3, [0.5] * 40 + [0.0] + [0.5] * 19)
     assert cs.majority_vote(labels, 3).reference == 40
+
+
+@pytest.mark.parametrize("method", ["ivc", "ipvc", "auto"])
+@pytest.mark.parametrize(("k", "redrawn"), [(10, 0.3), (5, 0.8), (20, 0.6)])
+def test_skipping_safe_rows_changes_nothing(method, k, redrawn, cpu_level, monkeypatch):
+    labels, _ = planted(60_000, 9, k, redrawn, missing=0.2, decay=0.9)
+    skipping = cs.consensus(labels, k, method=method)
+    monkeypatch.setattr(sweep, "_FEW_LABELS", np.inf)
+    plain = cs.consensus(labels, k, method=method)
+    assert np.array_equal(skipping, plain)
+    assert (skipping.n_iter, skipping.objective) == (plain.n_iter, plain.objective)

@@ -136,9 +136,15 @@ def test_davies_bouldin_where_scikit_learn_is_wrong():
 
 @pytest.mark.parametrize(
     ("X", "labels"),
-    [([[0], [1]], [0, 1]), ([[0], [1], [2]], [0, 0, 0]), ([0, 1, 2], [0, 0, 1]),
-     ([[0], [np.nan], [2]], [0, 0, 1]), ([[np.inf], [0], [2]], [0, 0, 1]), ([[0], [1], [2]], [0, 1])],
-)  # fmt: skip
+    [
+        ([[0], [1]], [0, 1]),
+        ([[0], [1], [2]], [0, 0, 0]),
+        ([0, 1, 2], [0, 0, 1]),
+        ([[0], [np.nan], [2]], [0, 0, 1]),
+        ([[np.inf], [0], [2]], [0, 0, 1]),
+        ([[0], [1], [2]], [0, 1]),
+    ],
+)
 @pytest.mark.parametrize("name", INTERNAL)
 def test_internal_errors(name, X, labels):
     with pytest.raises(ValueError, match=r"labels|X"):

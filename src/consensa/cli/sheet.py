@@ -69,11 +69,13 @@ def labels_of(sheet: Sheet, name: str, column: Any, missing: list[Any]) -> Any:
     values = [None if value in missing else value for value in values]
     words = [place for place, value in enumerate(values) if isinstance(value, str)]
     counts = np.bincount(places)
-    stray = len(words) == 1 and counts[words[0]] == 1 and any(map(is_number, values))
-    if stray or (sheet.has_header and any(values[p] == name and counts[p] == 1 for p in words)):
-        place = next(p for p in words if stray or values[p] == name)
+    among_numbers = len(words) == 1 and any(map(is_number, values))
+    for place in words:
+        signs = among_numbers, counts[place] == 1, sheet.has_header and values[place] == name
+        if sum(signs) < 2:
+            continue
         raise ValueError(
-            f"{sheet.path}: column {name!r} has a lone {values[place]!r} in sample row "
+            f"{sheet.path}: column {name!r} has a stray {values[place]!r} in sample row "
             f"{np.argmax(places == place) + 1}. Remove the row if it is a note or a second header; "
             "if it means no label, pass it as --missing."
         )

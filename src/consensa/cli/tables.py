@@ -17,7 +17,7 @@ from .reading import TextOptions, read_sheet
 from .sheet import Sheet, labels_of, numbers_of, numpy_of
 from .writing import OWN_COLUMNS, unguarded
 
-_INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1")
+_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
 _ID_NAME = re.compile(r"(.*[ _.])?(id|ids|index|idx|barcode)|unnamed: \d+.*|level_0", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
@@ -127,7 +127,8 @@ def _take_ids(sheet: Sheet, id_name: str | None) -> Any:
         sheet.pop("confidence")
         id_name = "id" if "id" in sheet.names else id_name
     index = None
-    if sheet.has_header and sheet.names[0] != id_name and _INDEX_NAME.fullmatch(sheet.names[0]):
+    # A frame that was read back and saved again has one more index each time.
+    while sheet.names[1:] and sheet.names[0] != id_name and _INDEX_NAME.fullmatch(sheet.names[0]):
         index, _ = sheet.columns.pop(0), sheet.names.pop(0)
     if id_name is None:
         return None if index is None or _counts_rows(index) else _as_ids(sheet, index)
@@ -147,9 +148,7 @@ def _join(sheets: list[Sheet], ids: list[Any]) -> Any:
         raise ValueError(f"{lacking[0]} has no ids, but another file has: pass --id to join them.")
     union = ids[0] if len(ids) == 1 else pc.unique(pa.concat_arrays(ids))
     for place, (sheet, own) in enumerate(zip(sheets, ids, strict=True)):
-        if len(ids) == 1 or (
-            len(ids[place - 1]) and own.equals(union) and own.equals(ids[place - 1])
-        ):
+        if own.equals(union) and own.equals(ids[place - 1]):
             continue
         others = pa.concat_arrays(ids[:place] + ids[place + 1 :])
         if not pc.any(pc.is_in(own, others)).as_py():

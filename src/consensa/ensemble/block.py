@@ -70,7 +70,8 @@ class Block:
 
     def take(self, rows: np.ndarray | slice) -> "Block":
         repeats = None if self.repeats is None else self.repeats[rows]
-        return Block(self.codes[rows], self.offsets, self.slots, self.vocabulary, repeats)
+        codes = self.codes[rows] if isinstance(rows, slice) else self.codes.take(rows, axis=0)
+        return Block(codes, self.offsets, self.slots, self.vocabulary, repeats)
 
     def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
         """Restate the block's codes, or some rows of them, as canonical ones."""

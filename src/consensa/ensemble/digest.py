@@ -144,15 +144,14 @@ def _distinct_in_block(block: Block, limit: int) -> tuple[np.ndarray, np.ndarray
     raw = as_bytes(block.codes)
     index = _kernels.distinct.RowIndex(raw.shape[1])
     numbers = np.empty(min(len(raw), _ROWS_PER_STEP), np.int32)
-    repeats: np.ndarray | None = np.zeros(min(limit, len(raw)), np.int64)
+    repeats, whole = np.zeros(min(limit, len(raw)), np.int64), True
     for start in range(0, len(raw), _ROWS_PER_STEP):
         step = raw[start : start + _ROWS_PER_STEP]
-        if index.add(step, numbers, limit) < len(step):
-            repeats = None
+        if not (whole := index.add(step, numbers, limit) == len(step)):
             break
-        repeats += np.bincount(numbers[: len(step)], minlength=min(limit, len(raw)))
+        repeats += np.bincount(numbers[: len(step)], minlength=len(repeats))
     rows = block.ranks(index.rows().view(block.codes.dtype))
-    return rows, None if repeats is None else repeats[: len(rows)]
+    return rows, repeats[: len(rows)] if whole else None
 
 
 def _add_up(numbers: np.ndarray, amounts: np.ndarray) -> np.ndarray:

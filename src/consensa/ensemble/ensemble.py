@@ -54,6 +54,7 @@ class Ensemble:
     source: Source
     member_names: tuple[Any, ...] | None
     index: Any
+    missing_label: Any
     weights: np.ndarray
 
     def __init__(

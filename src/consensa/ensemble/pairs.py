@@ -9,6 +9,9 @@ from .._threads import slabs, threads_for
 from .block import Block, transposed
 from .voters import are_small_integers
 
+# Small enough that BLAS wakes no threads, which would then spin against our own.
+_SMALL_PRODUCT = 1 << 18
+
 
 class Pairs:
     """Similarity is the weight of the members that join two rows, over those that label both.
@@ -61,8 +64,11 @@ class Pairs:
 
     def products(self, groups: np.ndarray, n_groups: int, trust: Any = None) -> np.ndarray:
         """Return, for each two groups, the weight that joins their samples, summed over pairs."""
-        order, weights = groups.argsort(kind="stable"), self._trusted(trust)
-        out = np.zeros((n_groups, n_groups))
+        weights = self._trusted(trust)
+        if n_groups**2 * len(self.block.slots) <= _SMALL_PRODUCT:
+            counts = self.block.count(groups, n_groups).astype(np.float64)
+            return (counts * weights[self.block.slots]) @ counts.T
+        order, out = groups.argsort(kind="stable"), np.zeros((n_groups, n_groups))
         for part in slabs(self.n_members, 30 * self.n_rows):
             _kernels.groups.products(
                 self.columns[part], self.block.offsets[part.start :], weights, order,

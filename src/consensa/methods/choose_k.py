@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .._blas import serial_blas
 from .._checks import warn
 from ..ensemble.digest import Digest
 from ..metrics.crosstab import block_cells
@@ -30,12 +31,12 @@ def member_agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray
 
 
 def _evidence(digest: Digest, groups: np.ndarray, tree: Tree, most: int) -> dict[int, float]:
-    ks = np.arange(1, most + 1)
+    ks = list(range(1, most + 1))
     if most > _MOST_TRIED:
-        ks = np.unique(np.geomspace(1, most, _MOST_TRIED).round().astype(int))
+        ks = sorted({round(k) for k in np.geomspace(1, most, _MOST_TRIED).tolist()})
     scores = (member_agreement(digest, tree.cut(k)[groups], k) for k in ks)
     means = [float((score * digest.weights).sum() / digest.weights.sum()) for score in scores]
-    return dict(zip(ks.tolist(), np.round(means, 9).tolist(), strict=True))
+    return dict(zip(ks, np.round(means, 9).tolist(), strict=True))
 
 
 def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
@@ -48,7 +49,8 @@ def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
     vocabulary = digest.block.vocabulary
     profiles = shares(digest.block.count(clusters, k), digest.voters).table
     profiles -= 1 / vocabulary.n_labels[vocabulary.owners]
-    products = (profiles * digest.voters.cluster_weights) @ profiles.T
+    with serial_blas(k * profiles.size):
+        products = (profiles * digest.voters.cluster_weights) @ profiles.T
     lengths = np.sqrt(products.diagonal()) + 1e-100
     return Tree.grow((1 - products / np.outer(lengths, lengths)).round(9), np.ones(k))
 

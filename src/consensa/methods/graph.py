@@ -10,16 +10,15 @@ from ..ensemble.digest import Digest
 from ..model import Votes
 from ..result import Consensus
 from .cuts import CUT_ROWS, cut_with
-from .groups import group_rows
+from .groups import settled_groups
 from .iterate import Fit, shares, spread_within
 from .job import Job, Options, public_method, run
 from .partitioners import Pieces, cut_hypergraph, metis
 from .spectral import embed_bipartite, embed_rows, split, top_eigenpairs
 from .starts import fit_digest
 from .trust import cluster_trust
-from .voting import modes
+from .likelihood import member_totals
 
-_HYPERGRAPH_VERTICES = 300
 _SIZE_SLACK = 1.1
 
 
@@ -95,23 +94,20 @@ def _part_limits(job: Job, digest: Digest) -> np.ndarray:
     return np.floor(np.maximum(sizes[0], typical) * _SIZE_SLACK)[::-1]
 
 
-def _hyperedges(digest: Digest, members: np.ndarray) -> tuple[list[list[int]], np.ndarray]:
-    """From a (vertices, base clusters) table of membership."""
-    kept = np.flatnonzero(np.count_nonzero(members, axis=0))
-    edges = [np.flatnonzero(column).tolist() for column in members.T[kept]]
+def _hyperedges(digest: Digest, counts: np.ndarray) -> tuple[list[list[int]], np.ndarray]:
+    """A group of rows lies in the hyperedge of each label that most of it has."""
+    inside = 2 * counts > member_totals(counts, digest.voters)
+    kept = np.flatnonzero(inside.any(axis=0))
+    edges = [np.flatnonzero(column).tolist() for column in inside.T[kept]]
     return edges, digest.voters.cluster_weights[kept]
 
 
 def _cut_hyperedges(job: Job) -> np.ndarray:
     digest = job.digest
-    most = max(_HYPERGRAPH_VERTICES if len(digest) <= _HYPERGRAPH_VERTICES else 100, 6 * job.k)
-    groups, n_groups = group_rows(digest, most, job.rng())
+    groups, n_groups = settled_groups(digest, job.k, job.rng())
     if n_groups <= job.k:
         return groups
-    # A group lies in the hyperedge of each member's most common label in it.
-    edges, weights = _hyperedges(
-        digest, modes(digest.block.count(groups, n_groups), digest.voters)[0]
-    )
+    edges, weights = _hyperedges(digest, digest.block.count(groups, n_groups))
     sizes, limits = np.bincount(groups, digest.repeats), _part_limits(job, digest)
     limits[0] = max(limits[0], sizes.max())
     return cut_hypergraph(edges, weights, sizes, limits, job.seed)[groups]
@@ -122,9 +118,9 @@ def _balance_hyperedges(job: Job) -> Fit:
     k = min(job.asked, len(pieces.sizes))
     if k in (1, len(pieces.sizes)):
         return pieces.fit(np.arange(len(pieces.sizes)) % k)
-    members = modes((pieces.profiles * 2**20).astype(np.int64), digest.voters).table
+    edges, weights = _hyperedges(digest, pieces.profiles)
     limits = np.full(k, np.ceil(pieces.sizes.sum() / k) + pieces.sizes.max() - 1)
-    return pieces.fit(cut_hypergraph(*_hyperedges(digest, members), pieces.sizes, limits, job.seed))
+    return pieces.fit(cut_hypergraph(edges, weights, pieces.sizes, limits, job.seed))
 
 
 @public_method

@@ -3,6 +3,11 @@
 import numpy as np
 
 from ..ensemble.digest import Digest
+from ..model import Model
+from .iterate import shares
+
+_MOST_VERTICES = 300
+_ROWS_PER_GROUP = 20
 
 
 def group_rows(digest: Digest, most: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
@@ -10,3 +15,16 @@ def group_rows(digest: Digest, most: int, rng: np.random.Generator) -> tuple[np.
     if len(digest) <= most:
         return np.arange(len(digest), dtype=np.int32), len(digest)
     return digest.pairs.spread(rng.random(most))
+
+
+def settled_groups(digest: Digest, k: int, rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    """Groups for a partitioner into k parts: few, and large enough that noise averages out."""
+    if len(digest) <= max(_MOST_VERTICES, 2 * k):
+        return group_rows(digest, len(digest), rng)
+    most = max(6 * k, min(len(digest) // _ROWS_PER_GROUP, _MOST_VERTICES // 3))
+    groups, n_groups = group_rows(digest, most, rng)
+    for _ in range(2):
+        votes = shares(digest.block.count(groups, n_groups), digest.voters)
+        groups = Model(n_groups, digest.weights, votes).clusters(digest.block)
+    used, groups = np.unique(groups, return_inverse=True)
+    return groups.astype(np.int32), len(used)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from .._blas import serial_blas
 from ..ensemble.digest import Digest
 from .likelihood import member_totals
 
@@ -24,19 +25,22 @@ def are_independent(digest: Digest, clusters: np.ndarray, k: int, strict: bool =
     scale = (n_drawn if strict else min(n_drawn, _MOST_SAMPLES)) / n
     testable = np.flatnonzero((vocabulary.n_labels + k) * len(vocabulary) <= _MOST_CELLS)
     counts = block.count(clusters, k)
-    chances = counts / np.maximum(member_totals(counts, voters), 1)
-    spreads = chances * (1 - chances)
+    labelled = member_totals(counts, voters)
+    chances = counts / np.maximum(labelled, 1)
     residual = variance = variance_squared = 0.0
     for member in testable[:: max(1, len(testable) // _MOST_MEMBERS)]:
         own, labels = vocabulary.span(member), block.member_labels(member)
+        mine, theirs, both = chances[:, own].T, chances, labelled
         if labels.min() < 0:
-            both = member_totals(block.count(np.where(labels < 0, labels, clusters), k), voters)
-        else:
-            both = member_totals(counts, voters)
-        gaps = block.count(labels, vocabulary.n_labels[member]) - chances[:, own].T @ (
-            both * chances
-        )
-        variances = spreads[:, own].T @ (both * spreads)
+            among = block.count(np.where(labels < 0, labels, clusters), k)
+            both = member_totals(among, voters)
+            theirs = among / np.maximum(both, 1)
+        expected = both * theirs
+        # Where the other member has gaps, this one's labels vary among the rest as well.
+        overlap = both / np.maximum(labelled[:, own.start, None], 1)
+        with serial_blas(len(mine) * expected.size):
+            gaps = block.count(labels, vocabulary.n_labels[member]) - mine @ expected
+            variances = (mine * (1 - mine)) @ (expected * (1 - theirs * overlap))
         gaps[:, own] = variances[:, own] = 0
         residual += scale * np.square(gaps).sum()
         variance += variances.sum()

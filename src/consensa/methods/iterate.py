@@ -60,9 +60,9 @@ def iterate(
     states: list[int] = []
     while True:
         model = Model(len(counts), voters.weights, votes)
-        model, before = sweep_and_refill(voters.source, model, spare, before)
+        model, before = sweep_and_refill(voters.source, model, spare, before, again=True)
         following = rule(before.counts, voters)
-        converged = all(map(np.array_equal, following[:2], votes[:2]))
+        converged = following.equals(votes)
         votes = following
         state = 0 if converged else zlib.crc32(before.counts.data)
         if converged or state in states or len(states) + 1 == max_iter:

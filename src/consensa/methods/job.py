@@ -155,32 +155,35 @@ def run(
     method: str,
     fit: Callable[[Job], Fit],
     data: Any,
-    n_clusters: int | Callable[[Job], int] | None,
+    n_clusters: int | None,
     options: Options,
     digest_size: Callable[[int], int] | int,
+    own_k: Callable[[Job], int] | None = None,
 ) -> Consensus:
-    """`n_clusters` may be a function of the job, and `digest_size` one of the sample count."""
+    """`digest_size` may depend on the number of samples. `own_k` stands in for `choose_k`."""
     if unknown := options.keys() - _DEFAULTS.keys():
         raise TypeError(f"Method {method!r} has no option {min(unknown)!r}.")
-    settings = _DEFAULTS | dict(options)
-    if n_clusters is not None and not callable(n_clusters):
+    settings: dict[str, Any] = _DEFAULTS | dict(options)
+    if n_clusters is not None:
         n_clusters = positive_int(n_clusters, "n_clusters")
     with thread_limit(settings["n_threads"]), progress_bar(settings["progress"], method):
         ensemble = open_ensemble(data, options)
         job = Job(ensemble, seed_from(settings["random_state"]))
         details: dict[str, Any] = {}
-        if n_clusters is None:
+        if n_clusters is not None:
+            k = n_clusters
+        elif own_k is not None:
+            k = own_k(job)
+        else:
             counts, weights = job.voters.vocabulary.n_labels, job.voters.weights
             k, details["k_evidence"] = choose_k(job.digest_of, counts, weights, job.rng)
-        else:
-            k = n_clusters(job) if callable(n_clusters) else n_clusters
         size = digest_size(ensemble.n_samples) if callable(digest_size) else digest_size
         job.digest = job.digest_of(size, min(k, ensemble.n_samples))
         job.asked, job.k = k, min(k, len(job.digest))
         check_out(settings["out"], ensemble.n_samples, min(k, ensemble.n_samples))
         too_large = job.k * len(job.voters.vocabulary) > MOST_TABLE_CELLS
         done = _without_table(job) if too_large else fit(job)
-        if (found := done.model.n_clusters) < k and isinstance(n_clusters, int):
+        if (found := done.model.n_clusters) < k and n_clusters is not None:
             why = "the partitioner filled" if found != job.k else "the data have"
             what = "parts" if found != job.k else "distinct rows"
             warn(f"n_clusters is {k}, but {why} only {found} {what}.")

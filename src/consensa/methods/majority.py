@@ -44,7 +44,7 @@ def _most_central(job: Job, k: int) -> int | None:
 def _agreements(digest: Digest, members: np.ndarray, n_labels: np.ndarray) -> np.ndarray:
     """The ARI of some members to all, of shape (len(members), m)."""
     block = digest.block
-    if len(block.vocabulary) ** 2 > block.codes.size * len(members):
+    if 16 * len(block.vocabulary) ** 2 > block.codes.size * len(members):
         return np.array(
             [member_agreement(digest, block.member_labels(j), n_labels[j]) for j in members]
         )
@@ -130,9 +130,9 @@ def _matching(job: Job, table: np.ndarray, names: np.ndarray) -> list[dict[Any, 
 
 def _run(method: str, data: Any, k: int | None, reference: Any, options: Options) -> Consensus:
     reference = labels_in(reference)
-    size = partial(_reference_size, reference) if k is None and reference is not None else k
+    own_k = None if reference is None else partial(_reference_size, reference)
     fit = partial(_vote, reference=reference, n_clusters=k)
-    return run(method, fit, data, size, options, start_size)
+    return run(method, fit, data, k, options, start_size, own_k)
 
 
 @public_method

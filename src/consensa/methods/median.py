@@ -180,4 +180,4 @@ def median_partition(
     """
     bound = partial(_bound, None if n_clusters is None else positive_int(n_clusters, "n_clusters"))
     fit = partial(_fit, loss=one_of(loss, LOSSES, "loss"), start=Start(init, n_init, max_iter))
-    return run("median_partition", fit, data, bound, options, _ROWS)
+    return run("median_partition", fit, data, None, options, _ROWS, bound)

@@ -107,4 +107,4 @@ def mixture(
     """
     start = Start(init, n_init, max_iter)
     fit = partial(_fit, start=start)
-    return run("mixture", fit, data, start.n_clusters(n_clusters), options, CUT_ROWS)
+    return run("mixture", fit, data, n_clusters, options, CUT_ROWS, start.own_k)

@@ -9,12 +9,11 @@ import numpy as np
 from .._checks import require
 from ..ensemble.vocabulary import starts_of
 from ..model import Model
-from .groups import group_rows
+from .groups import settled_groups
 from .iterate import Fit, disagreement, shares
 from .job import Job
 from .sweep import tally
 
-_MOST_GROUPS = 400
 _PIECES = 1000
 _TOTAL_WEIGHT = 2**28
 
@@ -24,7 +23,7 @@ _one_at_a_time = Lock()
 
 def _integers(weights: np.ndarray) -> np.ndarray:
     """The partitioners take only integers, and may add them in 32 bits."""
-    if weights.sum() > _TOTAL_WEIGHT or (weights % 1).any():
+    if weights.sum() > _TOTAL_WEIGHT or (weights != np.floor(weights)).any():
         weights = weights * (_TOTAL_WEIGHT / weights.sum())
     return np.ceil(weights).astype(np.int64)
 
@@ -83,7 +82,7 @@ class Pieces:
 
     def __init__(self, job: Job, k: int) -> None:
         digest, self.job = job.digest, job
-        groups, n_groups = group_rows(digest, max(_MOST_GROUPS, 4 * k), job.rng())
+        groups, n_groups = settled_groups(digest, k, job.rng())
         votes = shares(digest.sample.count(groups, n_groups), job.voters)
         model = job.pinned(groups, votes)
         owners = np.asarray(job.voters.source.collect(model.clusters, np.int32))

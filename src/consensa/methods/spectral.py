@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._blas import serial_blas
 from .._kmeans import kmeans
 from ..ensemble.digest import Digest
 
@@ -21,11 +22,13 @@ def top_eigenpairs(
     size = matrix.shape[0]
     n_pairs = min(n_pairs, size)
     if size > max(_MOST_DENSE, 6 * n_pairs):
-        return _filtered_subspace(matrix, n_pairs, rng)
+        with serial_blas(size * size * n_pairs):
+            return _filtered_subspace(matrix, n_pairs, rng)
     dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
     # Equal eigenvalues would leave the choice among their vectors to rounding.
     dense = dense + np.diag(np.linspace(1e-7, 0, size))
-    values, vectors = eigh(dense, subset_by_index=(size - n_pairs, size - 1), check_finite=False)
+    with serial_blas(size**3):
+        values, vectors = eigh(dense, subset_by_index=(size - n_pairs, size - 1))
     return values[::-1], vectors[:, ::-1]
 
 

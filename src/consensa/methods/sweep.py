@@ -9,9 +9,19 @@ import numpy as np
 from .. import _kernels
 from ..ensemble.block import Block
 from ..ensemble.sources import Resident, Source
-from ..model import Model, Pins
+from ..model import Model, Pins, best_clusters, most_gain
 
+_FEW_LABELS = 400_000
 _NEVER = np.iinfo(np.int64).max
+
+
+@dataclass
+class _Leads:
+    """How far each row's cluster led under a packed table, and how much of that is at risk since."""
+
+    table: np.ndarray
+    margins: np.ndarray
+    at_risk: int = 0
 
 
 @dataclass
@@ -27,20 +37,42 @@ class Sweep:
     first: np.ndarray | None = None
     clusters: np.ndarray | None = None
     slot_counts: np.ndarray | None = None
+    leads: "_Leads | None" = None
 
     def first_samples(self, start: int = 0) -> np.ndarray:
         if self.first is not None:
             return self.first
         assert self.clusters is not None
         first = np.full(len(self.sizes), _NEVER)
-        _kernels.count.first_samples(self.clusters, np.count_nonzero(self.sizes), start, first)
+        _kernels.count.first_samples(self.clusters, int(np.count_nonzero(self.sizes)), start, first)
         return first
 
 
-def sweep(source: Source, model: Model, before: Sweep | None = None) -> Sweep:
-    if isinstance(source, Resident):
-        return _count(source.block, model.clusters(source.block), model.n_clusters, before)
-    return reduce(_add, source.map(partial(_reassign_block, model=model)))
+def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool = False) -> Sweep:
+    """`again` says that sweeps with similar tables will follow."""
+    if not isinstance(source, Resident):
+        return reduce(_add, source.map(partial(_reassign_block, model=model)))
+    block, k = source.block, model.n_clusters
+    if again and model.pins is None and block.codes.size > max(_FEW_LABELS, 64 * k * block.n_slots):
+        return _sweep_doubtful_rows(block, model, before)
+    return _count(block, model.clusters(block), k, before)
+
+
+def _sweep_doubtful_rows(block: Block, model: Model, before: Sweep | None) -> Sweep:
+    """A row cannot move if its lead is more than the change of table can make up."""
+    table, _ = model.pack(block)
+    if before is not None and (leads := before.leads) is not None:
+        assert before.clusters is not None
+        leads.at_risk = max(leads.at_risk, most_gain(block, leads.table, table))
+        rows = np.flatnonzero(leads.margins <= leads.at_risk)
+        if len(rows) < len(block) // 4:
+            doubtful, earlier = block.take(rows), replace(before, clusters=before.clusters[rows])
+            done = _count(doubtful, best_clusters(doubtful, table), model.n_clusters, earlier)
+            before.clusters[rows] = done.clusters
+            return replace(done, clusters=before.clusters, leads=leads)
+    margins = np.empty(len(block), np.int32)
+    done = _count(block, best_clusters(block, table, margins), model.n_clusters, before)
+    return replace(done, leads=_Leads(table, margins))
 
 
 def tally(source: Source, labels: Any, n_clusters: int) -> Sweep:
@@ -84,10 +116,10 @@ def _add(a: Sweep, b: Sweep) -> Sweep:
 
 
 def sweep_and_refill(
-    source: Source, model: Model, spare: Block, before: Sweep | None = None
+    source: Source, model: Model, spare: Block, before: Sweep | None = None, again: bool = False
 ) -> tuple[Model, Sweep]:
     """Sweep; give each cluster that comes out empty the worst-served of the spare rows."""
-    done = sweep(source, model, before)
+    done = sweep(source, model, before, again)
     if done.sizes.all():
         return model, done
     rows, empty = worst_served(model, spare, model.clusters(spare), done.sizes)

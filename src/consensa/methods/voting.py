@@ -1,5 +1,6 @@
 """Iterative voting: IVC, IPVC and IPC (Nguyen and Caruana 2007)."""
 
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
@@ -33,10 +34,11 @@ class Start:
         self.n_init = None if n_init is None else positive_int(n_init, "n_init")
         self.max_iter = positive_int(max_iter, "max_iter")
 
-    def n_clusters(self, n_clusters: int | None) -> Any:
-        if n_clusters is None and self.init is not None:
-            return lambda job: max(1, len(job.numbered(self.init, "init")[1]))
-        return n_clusters
+    @property
+    def own_k(self) -> Callable[[Job], int] | None:
+        if self.init is None:
+            return None
+        return lambda job: max(1, len(job.numbered(self.init, "init")[1]))
 
     def counts(self, job: Job) -> np.ndarray:
         """Count the given start; clusters that it lacks are empty."""
@@ -58,7 +60,7 @@ def vote_iteratively(
             counts = start.counts(job)
         return iterate(job.voters, rule, counts, digest.sample, start.max_iter)
 
-    return run(method, fit, data, start.n_clusters(n_clusters), options, start_size)
+    return run(method, fit, data, n_clusters, options, start_size, start.own_k)
 
 
 @public_method

@@ -136,7 +136,7 @@ def _member_cells(source: Source, numbers: Any, k: int) -> Cells:
 
 
 def block_cells(block: Block, numbers: np.ndarray, k: int) -> Cells:
-    if k * block.n_slots <= block.codes.size + 4096:
+    if k * block.n_slots <= min(8 * block.codes.size + 4096, 1 << 24):
         return dense_cells(block.count(numbers, k))
     parts = []
     for member, start in enumerate(block.vocabulary.starts[:-1]):

@@ -56,7 +56,7 @@ class _Clusters:
         else:
             values = _COPIED_VALUES
         for rows in slabs(X.shape[0], X.shape[1] * WORK_PER_SLAB // values):
-            yield np.require(np.asarray(X[rows]), dtype, "CA"), self.labels[rows]
+            yield np.require(np.asarray(X[rows]), dtype, ["C", "A"]), self.labels[rows]
 
     def spread(self, squared: bool) -> np.ndarray:
         spread = np.zeros((self.n_stripes, len(self.sizes)))

@@ -13,7 +13,7 @@ def pack(
     n_threads: int,
 ) -> None: ...
 def best_clusters(
-    codes: ndarray, offsets: ndarray, table: ndarray, labels: ndarray, n_threads: int
+    codes: ndarray, offsets: ndarray, table: ndarray, labels: ndarray, leads: ndarray | None, n_threads: int
 ) -> None: ...
 def scores(
     codes: ndarray, offsets: ndarray, table: ndarray, out: ndarray, n_threads: int

@@ -1,0 +1,37 @@
+"""Time a call, and print tables as Markdown."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from statistics import median
+from typing import Any
+
+
+def seconds(call: Callable[[], Any], budget: float = 0.4) -> float:
+    """The median time of a warm call. A call of over two seconds is timed once, as it is."""
+    # Idle threads of the call before spin for a while, and would take a core from this one.
+    time.sleep(0.15)
+    started = time.perf_counter()
+    call()
+    if (first := time.perf_counter() - started) > 2:
+        return first
+    times: list[float] = []
+    while sum(times) < budget or (len(times) < 3 and sum(times) < 5 * budget):
+        started = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - started)
+    return median(times)
+
+
+def milliseconds(time_taken: float) -> str:
+    return f"{1e3 * time_taken:,.0f}" if time_taken >= 0.1 else f"{1e3 * time_taken:.3g}"
+
+
+def times_faster(ratio: float) -> str:
+    return f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.1f}x"
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        cells = [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row]
+        print(f"| {' | '.join(cells)} |", flush=True)
