@@ -37,29 +37,32 @@ cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:
     return state ^ (state >> 32)
 
 
+cdef inline uint64_t last_word(const uint8_t* row, Py_ssize_t width) noexcept nogil:
+    """The row's last 8 bytes or, if it is shorter, all of them, by loads that overlap."""
+    cdef uint32_t low, high
+    if width >= 8:
+        return word(row + width - 8)
+    if width >= 4:
+        memcpy(&low, row, 4)
+        memcpy(&high, row + width - 4, 4)
+        return <uint64_t>high << 32 | low
+    return row[0] | row[width >> 1] << 8 | row[width - 1] << 16
+
+
 cdef inline uint32_t hash_row(const uint8_t* row, Py_ssize_t width) noexcept nogil:
     cdef uint64_t state = 0
     cdef Py_ssize_t at
-    if width < 8:
-        for at in range(width):
-            state = (state << 8) | row[at]
-    else:
-        for at in range((width - 1) // 8):
-            state = mix(state, word(row + 8 * at))
-        state ^= word(row + width - 8)
-    return <uint32_t>mix(mix(state, 0), 0)
+    for at in range((width - 1) >> 3):
+        state = mix(state, word(row + 8 * at))
+    return <uint32_t>mix(mix(state, last_word(row, width)), 0)
 
 
 cdef inline bint same_row(const uint8_t* a, const uint8_t* b, Py_ssize_t width) noexcept nogil:
-    cdef uint64_t difference = 0
+    cdef uint64_t difference = last_word(a, width) ^ last_word(b, width)
     cdef Py_ssize_t at
-    if width < 8:
-        for at in range(width):
-            difference |= a[at] ^ b[at]
-        return difference == 0
-    for at in range((width - 1) // 8):
+    for at in range((width - 1) >> 3):
         difference |= word(a + 8 * at) ^ word(b + 8 * at)
-    return difference == 0 and word(a + width - 8) == word(b + width - 8)
+    return difference == 0
 
 
 cdef struct Index:
@@ -71,13 +74,14 @@ cdef struct Index:
     Py_ssize_t width
 
 
-cdef inline uint64_t* probe(const Index* index, const uint8_t* row, uint32_t tag) noexcept nogil:
+cdef inline uint64_t* probe(
+    const Index* index, const uint8_t* row, Py_ssize_t width, uint32_t tag
+) noexcept nogil:
     cdef uint64_t cell, at = tag & index.mask
     while True:
         cell = index.cells[at]
         if cell == 0 or (
-            cell >> 32 == tag
-            and same_row(index.rows + (<uint32_t>cell - 1) * index.width, row, index.width)
+            cell >> 32 == tag and same_row(index.rows + (<uint32_t>cell - 1) * width, row, width)
         ):
             return index.cells + at
         at = (at + 1) & index.mask
@@ -107,9 +111,9 @@ cdef bint reserve(Index* index, Py_ssize_t size) noexcept nogil:
     return True
 
 
-cdef Py_ssize_t add_rows(
-    Index* index, const uint8_t* rows, Py_ssize_t n, Py_ssize_t stride, Py_ssize_t limit,
-    int32_t* out,
+cdef inline Py_ssize_t add_rows(
+    Index* index, const uint8_t* rows, Py_ssize_t n, Py_ssize_t width, Py_ssize_t stride,
+    Py_ssize_t limit, int32_t* out,
 ) noexcept nogil:
     cdef uint32_t tags[BATCH]
     cdef uint64_t* cell
@@ -119,14 +123,14 @@ cdef Py_ssize_t add_rows(
         if not reserve(index, index.size + batch):
             return -1
         for i in range(batch):
-            tags[i] = hash_row(rows + (start + i) * stride, index.width)
+            tags[i] = hash_row(rows + (start + i) * stride, width)
             prefetch(index.cells + (tags[i] & index.mask))
         for i in range(start, start + batch):
-            cell = probe(index, rows + i * stride, tags[i - start])
+            cell = probe(index, rows + i * stride, width, tags[i - start])
             if cell[0] == 0:
                 if index.size >= limit:
                     return i
-                memcpy(index.rows + index.size * index.width, rows + i * stride, index.width)
+                memcpy(index.rows + index.size * width, rows + i * stride, width)
                 index.size += 1
                 cell[0] = (<uint64_t>tags[i - start] << 32) | <uint64_t>index.size
             out[i] = <uint32_t>cell[0] - 1
@@ -153,13 +157,18 @@ cdef class RowIndex:
 
     def add(self, const uint8_t[:, :] rows, int32_t[::1] out, Py_ssize_t limit=2**31 - 1):
         """Write each row's number, until a new row would pass `limit`. Return the rows done."""
-        cdef Py_ssize_t step, added, done = 0
+        cdef Py_ssize_t step, added, done = 0, width = self.index.width, stride = rows.strides[0]
+        cdef const uint8_t* first
         while done < rows.shape[0]:
-            step = min(rows.shape[0] - done, <Py_ssize_t>SLAB)
+            first, step = &rows[done, 0], min(rows.shape[0] - done, <Py_ssize_t>SLAB)
             with nogil:
-                added = add_rows(
-                    &self.index, &rows[done, 0], step, rows.strides[0], limit, &out[done]
-                )
+                # A constant width lets the compiler drop the loops over a row.
+                if width == 8:
+                    added = add_rows(&self.index, first, step, 8, stride, limit, &out[done])
+                elif width == 4:
+                    added = add_rows(&self.index, first, step, 4, stride, limit, &out[done])
+                else:
+                    added = add_rows(&self.index, first, step, width, stride, limit, &out[done])
             if added < 0:
                 raise MemoryError
             done += added
@@ -171,10 +180,10 @@ cdef class RowIndex:
     def replace(self, const uint8_t[:, ::1] rows, const int32_t[::1] values, int32_t[::1] out,
                 int n_threads):
         """For each row that is in the set, write values[its number]."""
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, width = self.index.width
         cdef uint64_t cell
         for i in prange(rows.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
-            cell = probe(&self.index, &rows[i, 0], hash_row(&rows[i, 0], self.index.width))[0]
+            cell = probe(&self.index, &rows[i, 0], width, hash_row(&rows[i, 0], width))[0]
             if cell:
                 out[i] = values[<uint32_t>cell - 1]
 

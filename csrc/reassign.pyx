@@ -68,7 +68,9 @@ cdef inline void score_row(
         lanes_add(total, panel + (offsets[j] + row[j]) * LANES)
 
 
-cdef inline void note_top(lanes* total, Py_ssize_t i, int32_t* tops, int32_t* seconds) noexcept nogil:
+cdef inline void note_top(
+    lanes* total, Py_ssize_t i, int32_t* tops, int32_t* seconds
+) noexcept nogil:
     tops[i] = lanes_max(total)
     if seconds:
         lanes_clear(total, tops[i])
@@ -108,7 +110,7 @@ cdef inline void panel_maxima(
 
 cdef void best_block(
     const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const int32_t* table,
-    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* labels, int32_t* leads,
+    Py_ssize_t n_panels, Py_ssize_t n_slots, int32_t* labels, int32_t* leads, int32_t* tops,
 ) noexcept nogil:
     cdef int32_t maxima[BLOCK]
     cdef int32_t seconds[BLOCK]
@@ -141,17 +143,19 @@ cdef void best_block(
         labels[i] = labels[i] if best[i] > unvoted else -1
     for i in range(n if leads else 0):
         leads[i] = best[i] - rival[i]
+    for i in range(n if tops else 0):
+        tops[i] = best[i]
 
 
 def best_clusters(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, :, ::1] table,
-    int32_t[::1] labels, int32_t[::1] leads, int n_threads,
+    int32_t[::1] labels, int32_t[::1] leads, int32_t[::1] tops, int n_threads,
 ):
     """Write each row's best cluster, the first of equals, or -1 if it has no vote.
 
-    `leads`, if given, gets the best score less the second best.
+    If given, `tops` gets the best score, and `leads` that less the second best.
     """
-    cdef bint wanted = leads is not None
+    cdef bint has_leads = leads is not None, has_tops = tops is not None
     cdef Py_ssize_t block, start, n = codes.shape[0]
     cdef Py_ssize_t step = max(4, min(<Py_ssize_t>BLOCK, ceil_div(n, n_threads)))
     for block in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="dynamic"):
@@ -159,7 +163,7 @@ def best_clusters(
         best_block(
             &codes[start, 0], min(step, n - start), codes.shape[1], &offsets[0],
             &table[0, 0, 0], table.shape[0], table.shape[1], &labels[start],
-            &leads[start] if wanted else NULL,
+            &leads[start] if has_leads else NULL, &tops[start] if has_tops else NULL,
         )
 
 
@@ -180,30 +184,13 @@ cdef void row_scores(
 
 def scores(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, :, ::1] table,
-    int32_t[:, ::1] out, int n_threads,
+    int32_t[:, ::1] out,
 ):
     """Write out[row, cluster], padded to whole panels."""
     cdef Py_ssize_t i
-    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
-        row_scores(
-            &codes[i, 0], codes.shape[1], &offsets[0], &table[0, 0, 0], table.shape[0],
-            table.shape[1], &out[i, 0],
-        )
-
-
-def own_and_rival(
-    const int32_t[:, ::1] scores, const int32_t[::1] labels, double[::1] own, double[::1] rival
-):
-    """Write each row's score for its label, and its best other score."""
-    cdef Py_ssize_t i, c, label
-    cdef int32_t best
-    cdef const int32_t* row
     with nogil:
-        for i in range(scores.shape[0]):
-            row = &scores[i, 0]
-            label = max(labels[i], 0)
-            own[i] = row[label]
-            best = 0
-            for c in range(scores.shape[1]):
-                best = max(best, 0 if c == label else row[c])
-            rival[i] = best
+        for i in range(codes.shape[0]):
+            row_scores(
+                &codes[i, 0], codes.shape[1], &offsets[0], &table[0, 0, 0], table.shape[0],
+                table.shape[1], &out[i, 0],
+            )

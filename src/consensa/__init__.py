@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from .estimators import LabelConsensus as LabelConsensus
     from .generate import make_ensemble
     from .methods.dispatch import consensus
-    from .methods.graph import cspa, hbgf, hgpa, lwgp, mcla
+    from .methods.graph import cspa, hbgf, lwgp
+    from .methods.hypergraph import hgpa
     from .methods.linkage import eac, lwea
     from .methods.majority import majority_vote, weighted_vote
     from .methods.matching import align
     from .methods.median import median_partition
+    from .methods.meta import mcla
     from .methods.mixture import mixture
     from .methods.similarity import ipc
     from .methods.site_weights import davies_bouldin_weights
@@ -39,7 +41,9 @@ _NAMES = {
     "estimators": ("ConsensusClustering", "LabelConsensus"),
     "generate": ("make_ensemble",),
     "methods.dispatch": ("consensus",),
-    "methods.graph": ("cspa", "hbgf", "hgpa", "lwgp", "mcla"),
+    "methods.graph": ("cspa", "hbgf", "lwgp"),
+    "methods.hypergraph": ("hgpa",),
+    "methods.meta": ("mcla",),
     "methods.linkage": ("eac", "lwea"),
     "methods.majority": ("majority_vote", "weighted_vote"),
     "methods.matching": ("align",),

@@ -8,6 +8,7 @@ from . import _kernels
 from ._threads import slabs
 
 _POINTS_FOR_STARTS = 2000
+_WORK_FOR_STARTS = 2_000_000_000
 
 
 def kmeans(
@@ -24,8 +25,9 @@ def kmeans(
         few = np.ascontiguousarray(np.hstack([columns[:, chosen], rare.T]))
         mass = np.append(weights[chosen] * step, np.ones(k))
     runs = []
-    for _ in range(n_init):
-        draws = rng.random((k, 2 + int(math.log(k))))
+    n_trials = 2 + int(math.log(k))
+    for _ in range(min(n_init, 1 + _WORK_FOR_STARTS // (few.size * k * n_trials))):
+        draws = rng.random((k, n_trials))
         runs.append(_lloyd(few, mass, _kernels.kmeans.seed_centres(few, mass, draws)))
         least = min(cost for cost, _, _ in runs)
         if sum(cost <= least * (1 + 1e-4) for cost, _, _ in runs) == 3:

@@ -1,7 +1,6 @@
 """The vote table that every method ends in, and what it says of a block of rows."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,56 +69,46 @@ class Model:
     def labels(self, block: Block) -> np.ndarray:
         return self.named(self.clusters(block))
 
-    def support(self, block: Block, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each row's score for the given cluster, and for the best other."""
-        own, rival = np.empty(len(block)), np.empty(len(block))
-        for rows, scores, scale in self._scores(block):
-            _kernels.reassign.own_and_rival(scores, clusters[rows], own[rows], rival[rows])
-            own[rows] /= scale
-            rival[rows] /= scale
-        return own, rival
+    def support(self, block: Block) -> tuple[np.ndarray, np.ndarray, float]:
+        """Return each row's best score, its lead over the second best, and the scale of both."""
+        table, scale = self.pack(block, mark=0)
+        tops, leads = np.empty((2, len(block)), np.int32)
+        best = best_clusters(block, table, leads, tops)
+        leads[best < 0] = 0
+        if self.pins is not None:
+            pinned = best.copy()
+            _apply_pins(self.pins, block, pinned)
+            leads[pinned != best] = 0
+        return tops, leads, scale
 
     def confidence(self, block: Block) -> np.ndarray:
         """1 - the runner-up's membership over the label's own."""
-        clusters = self.clusters(block)
         if self.votes is None or self.n_clusters == 1:
-            return (clusters >= 0).astype(np.float64)
-        own, rival = self.support(block, clusters)
-        lead = np.maximum(np.subtract(own, rival, out=rival), 0, out=rival)
+            return (self.clusters(block) >= 0).astype(np.float64)
+        tops, leads, scale = self.support(block)
         if self.votes.temperature is None:
-            np.divide(lead, own, out=lead, where=own > 0)
-        else:
-            lead /= -self.votes.temperature
-            lead = np.abs(np.expm1(lead, out=lead), out=lead)
-        lead[clusters < 0] = 0
-        return lead
+            return leads / np.maximum(tops, 1, out=tops)
+        logs = leads * (-1 / (scale * self.votes.temperature))
+        return np.subtract(1, np.exp(logs, out=logs), out=logs)
 
     def membership(self, block: Block) -> np.ndarray:
-        clusters = self.clusters(block)
-        order = slice(self.n_clusters) if self.names is None else np.argsort(self.names)
+        clusters, (table, scale) = self.clusters(block), self.pack(block, mark=0)
+        order = slice(None) if self.names is None else np.argsort(self.names)
         out = np.empty((len(block), self.n_clusters))
-        for rows, scores, scale in self._scores(block):
-            own = np.arange(len(scores)), clusters[rows]
+        step = max(1, _SCORES_PER_STEP // (len(table) * _LANES))
+        for start in range(0, len(block), step):
+            rows = slice(start, start + step)
+            scores = np.empty((len(out[rows]), len(table) * _LANES), np.int32)
+            _kernels.reassign.scores(block.codes[rows], block.offsets, table, scores)
             shares = scores[:, : self.n_clusters].astype(np.float64)
             # The label itself is on top, also for a tie or a pin.
             top = shares.max(axis=1) + 1e-3
-            shares[own] = top
+            shares[np.arange(len(shares)), clusters[rows]] = top
             if self.votes is not None and self.votes.temperature is not None:
                 shares = np.exp((shares - top[:, None]) / (scale * self.votes.temperature))
-            shares[own[1] < 0] = 1
+            shares[clusters[rows] < 0] = 1
             out[rows] = shares[:, order] / shares.sum(axis=1, keepdims=True)
         return out
-
-    def _scores(self, block: Block) -> Iterator[tuple[slice, np.ndarray, float]]:
-        table, scale = self.pack(block, mark=0)
-        width = len(table) * _LANES
-        step = max(1, _SCORES_PER_STEP // width)
-        for start in range(0, len(block), step):
-            rows = slice(start, start + step)
-            codes = block.codes[rows]
-            scores = np.empty((len(codes), width), np.int32)
-            _kernels.reassign.scores(codes, block.offsets, table, scores, 1)
-            yield rows, scores, scale
 
     def pack(self, block: Block, mark: int = 1) -> tuple[np.ndarray, float]:
         """Return the table as the kernels take it for this block, and the scale of its scores."""
@@ -140,17 +129,21 @@ class Model:
         return table, scale
 
 
-def best_clusters(block: Block, table: np.ndarray, leads: np.ndarray | None = None) -> np.ndarray:
+def best_clusters(
+    block: Block, table: np.ndarray, leads: np.ndarray | None = None, tops: np.ndarray | None = None
+) -> np.ndarray:
     clusters, work = np.empty(len(block), np.int32), len(table) * block.codes.shape[1]
     for rows in slabs(len(block), work):
-        codes, lead = block.codes[rows], None if leads is None else leads[rows]
-        n_threads = threads_for(len(codes) * work)
-        _kernels.reassign.best_clusters(codes, block.offsets, table, clusters[rows], lead, n_threads)
+        codes = block.codes[rows]
+        lead, top = (None if out is None else out[rows] for out in (leads, tops))
+        _kernels.reassign.best_clusters(
+            codes, block.offsets, table, clusters[rows], lead, top, threads_for(len(codes) * work)
+        )
     return clusters
 
 
 def most_gain(block: Block, before: np.ndarray, after: np.ndarray) -> int:
-    """The most that any cluster can gain on another, in any row, from one packed table to the next."""
+    """The most that a cluster can gain on another, in any row, between two packed tables."""
     change = (after - before) // _LANES
     by_slot = change.max(axis=(0, 2)) - change.min(axis=(0, 2))
     return int(np.maximum.reduceat(by_slot, block.offsets).sum(dtype=np.int64))

@@ -167,3 +167,8 @@ def test_planted_clusters_are_found_in_linear_memory(method):
 def test_bad_options(method, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         cs.consensus(members("0011", "0111"), method=method, **options)
+
+
+def test_thousands_of_members(method):
+    labels, truth = planted(60, 3000, 3, 0.02)
+    assert same_partition(labels_of(labels, 3, method, sample_axis=0), truth)

@@ -8,15 +8,14 @@ anything that is computed from it.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels
-from .._checks import check_memory
-from .block import MOST_DENSE_CLUSTERS, Block, transposed
+from .block import Block, transposed
 from .factorize import as_bytes, number_rows
 from .pairs import Pairs
 from .sources import Resident, Source
@@ -68,28 +67,23 @@ class Digest:
         bounds = starts_of(voted.sum(axis=1)).astype(np.int32)
         return csr_array((np.ones(len(columns)), columns, bounds), (len(codes), len(vocabulary)))
 
-    @cached_property
-    def overlap_cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The occupied cells of H'H, in order: rows, columns and counts."""
-        if len(self.block.vocabulary) <= MOST_DENSE_CLUSTERS:
-            shared = self.block.overlaps()
-            rows, columns = shared.nonzero()
-            return rows, columns, shared[rows, columns]
-        n_cells = min(len(self.block.vocabulary) ** 2, len(self) * len(self.weights) ** 2)
-        check_memory(48 * n_cells, f"The overlaps of {len(self.block.vocabulary):,} base clusters")
-        sparse = (self.one_hot.T @ (self.one_hot * self.repeats[:, None])).tocsr()
-        sparse.sort_indices()
-        cells = sparse.tocoo()
-        return cells.row.astype(np.int64), cells.col.astype(np.int64), cells.data
+    def thinned(self, most: int) -> "Digest":
+        """At most so many members, drawn evenly by weight, for work that is quadratic in them."""
+        if len(self.weights) <= most:
+            return self
+        running = np.cumsum(self.weights)
+        drawn = running.searchsorted((np.arange(most) + 0.5) * running[-1] / most)
+        members, times = np.unique(drawn, return_counts=True)
+        return replace(self, block=self.block.select(members), weights=times.astype(np.float64))
 
-    def places(self) -> np.ndarray:
-        """Return the digest's base cluster for each original one; -1 if it was not sampled."""
+    def by_original_clusters(self, table: np.ndarray) -> np.ndarray:
+        """Restate a table's columns for the ensemble's base clusters; 0 for those not sampled."""
         original = self.sample.vocabulary
         seen = self.sample.sizes() > 0
         seen_before = starts_of(seen.astype(np.int64))
         within = seen_before[:-1] - seen_before[original.starts[original.owners]]
         starts = self.block.vocabulary.starts[self.merged_into[original.owners]]
-        return np.where(seen, starts + within, -1)
+        return table.take(np.where(seen, starts + within, 0), axis=1) * seen
 
 
 def make_digest(

@@ -6,10 +6,12 @@ from typing import Any
 from .._checks import one_of
 from ..result import Consensus
 from .auto import auto
-from .graph import cspa, hbgf, hgpa, lwgp, mcla
+from .graph import cspa, hbgf, lwgp
+from .hypergraph import hgpa
 from .linkage import eac, lwea
 from .majority import majority_vote, weighted_vote
 from .median import median_partition
+from .meta import mcla
 from .mixture import mixture
 from .similarity import ipc
 from .voting import ipvc, ivc

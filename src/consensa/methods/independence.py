@@ -28,7 +28,9 @@ def are_independent(digest: Digest, clusters: np.ndarray, k: int, strict: bool =
     labelled = member_totals(counts, voters)
     chances = counts / np.maximum(labelled, 1)
     residual = variance = variance_squared = 0.0
-    for member in testable[:: max(1, len(testable) // _MOST_MEMBERS)]:
+    # Large tables are strong evidence on their own.
+    n_tested = min(_MOST_MEMBERS, 2 + _MOST_CELLS // (8 * counts.size))
+    for member in testable[:: max(1, len(testable) // n_tested)]:
         own, labels = vocabulary.span(member), block.member_labels(member)
         mine, theirs, both = chances[:, own].T, chances, labelled
         if labels.min() < 0:

@@ -52,7 +52,7 @@ n_clusters : int, optional
 init : array of shape (n_samples,), optional
     Labels to start from, in place of the seeded starts.
 n_init : int, optional
-    The number of starts. By default up to 10, ending once the best result recurs.
+    The number of starts. By default up to 10, fewer for a large k or once the best recurs.
 max_iter : int, default 100
     The most sweeps over the samples.""",
     reference="""\

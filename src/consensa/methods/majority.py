@@ -21,12 +21,12 @@ from .site_weights import view_weights
 from .starts import fit_digest, start_size
 from .sweep import Sweep, sweep, tally, tally_member
 
-_MOST_CANDIDATES = 32
+_MOST_CANDIDATES, _MOST_JUDGES = 32, 500
 
 
 def _most_central(job: Job, k: int) -> int | None:
     """Of the voters with k clusters, the one of highest weighted mean ARI to all."""
-    digest, vocabulary = job.digest, job.digest.block.vocabulary
+    digest = job.digest
     eligible = np.flatnonzero(job.voters.vocabulary.n_labels == k)
     candidates = np.unique(digest.merged_into[eligible])
     if len(candidates) > _MOST_CANDIDATES:
@@ -36,19 +36,20 @@ def _most_central(job: Job, k: int) -> int | None:
     if len(candidates) < 2:
         best = candidates
     else:
-        scores = _agreements(digest, candidates, vocabulary.n_labels)
-        best = candidates[[np.argmax((scores * digest.weights).sum(axis=1).round(9))]]
+        judges = digest.thinned(_MOST_JUDGES)
+        scores = _agreements(digest, candidates, judges)
+        best = candidates[[np.argmax((scores * judges.weights).sum(axis=1).round(9))]]
     return int(eligible[digest.merged_into[eligible] == best[0]][0]) if len(best) else None
 
 
-def _agreements(digest: Digest, members: np.ndarray, n_labels: np.ndarray) -> np.ndarray:
-    """The ARI of some members to all, of shape (len(members), m)."""
-    block = digest.block
-    if 16 * len(block.vocabulary) ** 2 > block.codes.size * len(members):
-        return np.array(
-            [member_agreement(digest, block.member_labels(j), n_labels[j]) for j in members]
-        )
-    return adjusted_rand(overlap_pairs(block.overlaps(), block.vocabulary.starts))[members]
+def _agreements(digest: Digest, members: np.ndarray, judges: Digest) -> np.ndarray:
+    """The ARI of some of the digest's members to each judge."""
+    block, vocabulary = digest.block, digest.block.vocabulary
+    if judges is digest and 16 * len(vocabulary) ** 2 <= block.codes.size * len(members):
+        return adjusted_rand(overlap_pairs(block.overlaps(), vocabulary.starts))[members]
+    return np.array(
+        [member_agreement(judges, block.member_labels(j), vocabulary.n_labels[j]) for j in members]
+    )
 
 
 def _voter_named(job: Job, reference: Any) -> int | None:

@@ -57,6 +57,7 @@ def _best_run(job: Job, start: Start) -> _Run:
     best = best_of_starts(
         lambda _: _em(small, fit_digest(small, k, shares, rng, n_init=1), k, start.max_iter),
         start.n_init,
+        k * small.block.codes.size,
     )
     if small is digest:
         return best
@@ -66,9 +67,7 @@ def _best_run(job: Job, start: Start) -> _Run:
 
 def _fit(job: Job, start: Start) -> Fit:
     best = _best_run(job, start)
-    places = job.digest.places()
-    logs = np.ascontiguousarray(np.where(places >= 0, best.logs[:, places], 0))
-    fit = job.vote(log_votes(logs, best.log_priors))
+    fit = job.vote(log_votes(job.digest.by_original_clusters(best.logs), best.log_priors))
     fit.objective, fit.n_iter, fit.converged = best.objective, best.n_iter, best.converged
     return fit
 

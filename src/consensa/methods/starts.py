@@ -11,6 +11,7 @@ from .tree import Tree
 
 START_ROWS = 2048
 _MOST_STARTS = 10
+_WORK_FOR_STARTS = 200_000_000
 
 
 class Scored(Protocol):
@@ -39,10 +40,13 @@ def seeded_partition(digest: Digest, k: int, rng: np.random.Generator) -> np.nda
     return Tree.grow(-products / lengths / lengths[:, None], sizes).cut(k)[groups]
 
 
-def best_of_starts(attempt: Callable[[int], Run], n_init: int | None) -> Run:
-    """Return the run of least objective. Without `n_init`, end once that objective recurs."""
+def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:
+    """Return the run of least objective.
+
+    Without `n_init`, end once that objective recurs, and make fewer starts if each is much `work`.
+    """
     best = attempt(0)
-    for start in range(1, n_init or _MOST_STARTS):
+    for start in range(1, n_init or min(_MOST_STARTS, _WORK_FOR_STARTS // (work + 1))):
         fit = attempt(start)
         recurs = abs(fit.objective - best.objective) <= 1e-4 * abs(best.objective)
         if fit.objective < best.objective - 1e-12:
@@ -66,6 +70,6 @@ def fit_digest(
         counts = digest.block.count(seeded_partition(digest, k, rng), k)
         return iterate(digest.voters, rule, counts, digest.block, max_iter)
 
-    clusters = best_of_starts(attempt, n_init).sweep.clusters
+    clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters
     assert clusters is not None
     return clusters

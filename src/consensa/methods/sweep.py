@@ -17,7 +17,7 @@ _NEVER = np.iinfo(np.int64).max
 
 @dataclass
 class _Leads:
-    """How far each row's cluster led under a packed table, and how much of that is at risk since."""
+    """How far each row's cluster led under a packed table, and how much is at risk since."""
 
     table: np.ndarray
     margins: np.ndarray
@@ -131,11 +131,11 @@ def worst_served(
     model: Model, block: Block, clusters: np.ndarray, sizes: np.ndarray
 ) -> tuple[list[int], np.ndarray]:
     """Return a row of low score for each cluster of size 0, and those clusters; none is emptied."""
-    own, _ = model.support(block, clusters)
+    tops, _, _ = model.support(block)
     left = np.bincount(clusters, minlength=model.n_clusters)
     empty = np.flatnonzero(sizes == 0).astype(np.int32)
     rows: list[int] = []
-    for row in np.argsort(own, kind="stable").tolist():
+    for row in np.argsort(tops, kind="stable").tolist():
         if len(rows) == len(empty):
             break
         if left[clusters[row]] > 1:

@@ -3,18 +3,20 @@
 import numpy as np
 
 from ..ensemble.digest import Digest
+from ..metrics.crosstab import block_cells
 
 _THETA = 0.4
+_FEWEST_JUDGES, _WORK = 50, 200_000_000
 
 
 def cluster_trust(digest: Digest) -> np.ndarray:
     """exp(-E / (theta m)), E being the members' summed entropy, in bits, inside a base cluster."""
-    vocabulary = digest.block.vocabulary
-    rows, columns, counts = digest.overlap_cells
-    owners = vocabulary.owners[columns]
-    places = rows * len(digest.weights) + owners
-    # The cells are in order, so those of one base cluster and one member lie together.
-    run = np.cumsum(np.diff(places, prepend=-1) != 0) - 1
-    chances = counts / np.bincount(run, counts)[run]
-    entropy = np.bincount(rows, -digest.weights[owners] * chances * np.log2(chances))
-    return np.exp(-entropy / (_THETA * digest.weights.sum()))
+    block = digest.block
+    judges = digest.thinned(max(_FEWEST_JUDGES, _WORK // block.codes.size))
+    entropy = np.zeros(len(block.vocabulary))
+    for judge, weight in enumerate(judges.weights):
+        k = judges.block.vocabulary.n_labels[judge]
+        _, clusters, counts = block_cells(block, judges.block.member_labels(judge), k)
+        chances = counts / np.bincount(clusters, counts)[clusters]
+        entropy -= weight * np.bincount(clusters, chances * np.log2(chances), len(entropy))
+    return np.exp(-entropy / (_THETA * judges.weights.sum()))

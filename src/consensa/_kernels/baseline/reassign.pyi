@@ -13,9 +13,12 @@ def pack(
     n_threads: int,
 ) -> None: ...
 def best_clusters(
-    codes: ndarray, offsets: ndarray, table: ndarray, labels: ndarray, leads: ndarray | None, n_threads: int
+    codes: ndarray,
+    offsets: ndarray,
+    table: ndarray,
+    labels: ndarray,
+    leads: ndarray | None,
+    tops: ndarray | None,
+    n_threads: int,
 ) -> None: ...
-def scores(
-    codes: ndarray, offsets: ndarray, table: ndarray, out: ndarray, n_threads: int
-) -> None: ...
-def own_and_rival(scores: ndarray, labels: ndarray, own: ndarray, rival: ndarray) -> None: ...
+def scores(codes: ndarray, offsets: ndarray, table: ndarray, out: ndarray) -> None: ...

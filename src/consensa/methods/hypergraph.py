@@ -1,0 +1,92 @@
+"""Consensus by cutting the hypergraph whose edges are the base clusters: HGPA."""
+
+from typing import Any, Unpack
+
+import numpy as np
+
+from .._checks import require
+from ..ensemble.digest import Digest
+from ..result import Consensus
+from .cuts import CUT_ROWS, cut_with
+from .groups import settled_groups
+from .iterate import Fit, shares
+from .job import Job, Options, public_method, run
+from .likelihood import member_totals
+from .partitioners import Pieces, cut_hypergraph
+from .starts import fit_digest
+
+_SIZE_SLACK = 1.1
+_MOST_HYPEREDGES = 1000
+
+
+def _part_limits(job: Job, digest: Digest) -> np.ndarray:
+    """The largest size of each rank, among the members with k clusters and a seeded partition."""
+    vocabulary = digest.block.vocabulary
+    peers = np.flatnonzero(vocabulary.n_labels == job.k)
+    seeded = np.bincount(fit_digest(digest, job.k, shares, job.rng()), digest.repeats)
+    sizes = np.sort([seeded, *digest.sizes[vocabulary.clusters_of(peers)].reshape(-1, job.k)])
+    sizes *= seeded.sum() / sizes.sum(axis=1, keepdims=True)
+    typical = np.average(sizes[1:], axis=0, weights=digest.weights[peers]) if len(peers) else 0
+    return np.floor(np.maximum(sizes[0], typical) * _SIZE_SLACK)[::-1]
+
+
+def _hyperedges(digest: Digest, counts: np.ndarray) -> tuple[list[list[int]], np.ndarray]:
+    """A group of rows lies in the hyperedge of each label that most of it has."""
+    inside = 2 * counts > member_totals(counts, digest.voters)
+    kept = np.flatnonzero(inside.any(axis=0))
+    if len(kept) > (most := max(_MOST_HYPEREDGES, 10 * len(counts))):
+        kept = kept[np.arange(most) * len(kept) // most]
+    edges = [np.flatnonzero(column).tolist() for column in inside.T[kept]]
+    return edges, digest.voters.cluster_weights[kept]
+
+
+def _cut_hyperedges(job: Job) -> np.ndarray:
+    digest = job.digest
+    groups, n_groups = settled_groups(digest, job.k, job.rng())
+    if n_groups <= job.k:
+        return groups
+    edges, weights = _hyperedges(digest, digest.block.count(groups, n_groups))
+    sizes, limits = np.bincount(groups, digest.repeats), _part_limits(job, digest)
+    limits[0] = max(limits[0], sizes.max())
+    return cut_hypergraph(edges, weights, sizes, limits, job.seed)[groups]
+
+
+def _balance_hyperedges(job: Job) -> Fit:
+    pieces, digest = Pieces(job, job.asked), job.digest
+    k = min(job.asked, len(pieces.sizes))
+    if k in (1, len(pieces.sizes)):
+        return pieces.fit(np.arange(len(pieces.sizes)) % k)
+    edges, weights = _hyperedges(digest, pieces.profiles)
+    limits = np.full(k, np.ceil(pieces.sizes.sum() / k) + pieces.sizes.max() - 1)
+    return pieces.fit(cut_hypergraph(edges, weights, pieces.sizes, limits, job.seed))
+
+
+@public_method
+def hgpa(
+    data: Any, n_clusters: int | None = None, *, balanced: bool = False, **options: Unpack[Options]
+) -> Consensus:
+    """Hypergraph partitioning (Strehl and Ghosh 2002). Needs the `partition` extra.
+
+    Each base cluster is a hyperedge, and the cut parts as few as it can, with part sizes that
+    follow the members' own. Noise parts every hyperedge, so prefer `hbgf` for noisy members.
+
+    Parameters
+    ----------
+    {data}
+    balanced : bool, default False
+        Cut into parts of equal size, as the paper does, whatever the members say.
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is that of `ipvc`.
+
+    Examples
+    --------
+    >>> cs.hgpa([[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [0, 0, 1, 1, 1]], 2).labels
+    array([0, 0, 0, 1, 1], dtype=int32)
+    """
+    require("mtkahypar", "partition")
+    fit = _balance_hyperedges if balanced else cut_with(_cut_hyperedges)
+    return run("hgpa", fit, data, n_clusters, options, CUT_ROWS)

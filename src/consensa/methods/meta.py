@@ -1,0 +1,102 @@
+"""Consensus by clustering the base clusters: MCLA."""
+
+import math
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from ..ensemble.block import MOST_DENSE_CLUSTERS
+from ..ensemble.digest import Digest
+from ..model import Model, Votes
+from ..result import Consensus
+from .cuts import CUT_ROWS
+from .iterate import Fit, spread_within
+from .job import Job, Options, public_method, run
+from .partitioners import metis
+from .spectral import split, top_eigenpairs
+
+_MOST_MEMBERS = 300
+_MOST_LINKS = 20_000_000
+
+
+def _jaccard_graph(digest: Digest) -> Any:
+    """Weighted as if each member stood as often as its weight says."""
+    from scipy.sparse import coo_array
+
+    if len(digest.sizes) <= MOST_DENSE_CLUSTERS:
+        graph = coo_array(digest.block.overlaps().astype(np.float64))
+    else:
+        graph = (digest.one_hot.T @ (digest.one_hot * digest.repeats[:, None])).tocoo()
+    sizes, weights, a, b = digest.sizes, digest.voters.cluster_weights, graph.row, graph.col
+    graph.data *= weights[a] * weights[b] / (sizes[a] + sizes[b] - graph.data)
+    return graph
+
+
+def _cut_base_clusters(job: Job, digest: Digest, balanced: bool) -> np.ndarray:
+    graph, weights, rng = _jaccard_graph(digest), digest.voters.cluster_weights, job.rng()
+    if balanced:
+        return metis(graph, weights, job.k, job.seed)
+    roots = np.sqrt(np.bincount(graph.row, graph.data))
+    graph.data /= roots[graph.row] * roots[graph.col]
+    matrix = graph.toarray() if 8 * graph.nnz > len(roots) ** 2 else graph.tocsr()
+    return split(top_eigenpairs(matrix, job.k, rng)[1], weights / weights.min(), job.k, rng)
+
+
+def _association(digest: Digest, meta: np.ndarray, k: int) -> np.ndarray:
+    """The vote table: each meta-cluster's vote is shared among its base clusters."""
+    totals = np.bincount(meta, digest.voters.cluster_weights)[meta]
+    table = np.zeros((k, len(meta)))
+    table[meta, np.arange(len(meta))] = totals.min() / totals
+    return table
+
+
+def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
+    digest = some = job.digest
+    if len(digest.sizes) > MOST_DENSE_CLUSTERS:
+        some = digest.thinned(min(_MOST_MEMBERS, max(2, math.isqrt(_MOST_LINKS // len(digest)))))
+    meta = _cut_base_clusters(job, some, balanced)
+    if some is digest:
+        return meta
+    # Every base cluster joins the meta-cluster whose samples are most like its own.
+    clusters = Model(job.k, some.weights, Votes(_association(some, meta, job.k))).clusters(
+        some.block
+    )
+    shared = digest.block.count(clusters, job.k)
+    sizes = np.bincount(clusters + 1, digest.repeats, job.k + 1)[1:, None]
+    return (shared / (sizes + digest.sizes - shared)).argmax(axis=0)
+
+
+def _compete(job: Job, balanced: bool) -> Fit:
+    table = _association(job.digest, _meta_clusters(job, balanced), job.k)
+    fit = job.vote(Votes(job.digest.by_original_clusters(table)))
+    fit.objective = spread_within(fit.sweep.counts, job.voters)
+    return fit
+
+
+@public_method
+def mcla(
+    data: Any, n_clusters: int | None = None, *, balanced: bool = False, **options: Unpack[Options]
+) -> Consensus:
+    """Meta-clustering (Strehl and Ghosh 2002).
+
+    A normalised cut of the Jaccard graph of the base clusters gives meta-clusters. Each sample
+    joins the one in which the largest share of base clusters hold it.
+
+    Parameters
+    ----------
+    {data}
+    {balanced}
+    {options}
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is that of `ipvc`.
+
+    Examples
+    --------
+    >>> cs.mcla([[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [0, 0, 1, 1, 1]], 2).labels
+    array([0, 0, 0, 1, 1], dtype=int32)
+    """
+    return run("mcla", partial(_compete, balanced=balanced), data, n_clusters, options, CUT_ROWS)
