@@ -49,6 +49,7 @@ SAME = {
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
+    "hard spaces": WORDS.to_csv(index=False).replace("B c", "B\xa0c", 9),
     "repeated names": "a,a,b,b,b\n" + BODY,
 }
 
@@ -135,6 +136,7 @@ def test_choosing_columns(cli):
         (CLEAN, "--drop z", "'z'"),
         (FRAME.iloc[:, :3].to_csv(index=False, header=[1, 2, 3]), "", "--no-header"),
         (CLEAN + "1,2\n", "", "has 2 cells"),
+        (f"{HEAD}\n-,-,-,-,-\n{BODY}", "", "line 2"),
         (CLEAN + CLEAN, "", "second header"),
         (CLEAN + "Source: lab,,,,\n", "", "'Source: lab'"),
         (CLEAN + "1,2,3,1,0.5\n", "", "0.5"),

@@ -76,6 +76,18 @@ def test_every_method(method, labels, tmp_path, monkeypatch):
         assert np.array_equal(cs.consensus(data, 5, method=method, weights=weights), expected)
 
 
+@pytest.mark.parametrize("method", ["ivc", "ipvc", "auto"])
+@pytest.mark.parametrize("redrawn", [0.3, 0.7])
+def test_sweeps_over_kept_rows_change_nothing(method, redrawn, tmp_path, monkeypatch):
+    monkeypatch.setattr(stored, "LABELS_PER_BLOCK", 500_000)
+    labels, _ = planted(200_000, 10, 6, redrawn, missing=0.3)
+    expected = cs.consensus(labels, 6, method=method)
+    for data in (mapped(tmp_path, labels), da.from_array(labels, ((0, 90_000, 110_000), -1))):
+        result = cs.consensus(data, 6, method=method)
+        assert np.array_equal(result, expected)
+        assert (result.n_iter, result.objective) == (expected.n_iter, expected.objective)
+
+
 def test_scores_of_stored_vectors():
     a, b = LABELS[:, 0], LABELS[:, 1]
     expected = cs.metrics.external_scores(a, b)

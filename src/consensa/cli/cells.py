@@ -2,6 +2,8 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
+from unicodedata import normalize
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "?", "-", "."}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?|[+-]?\d+,0{1,2}", re.ASCII)
@@ -10,9 +12,10 @@ _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d{1,3})?", re.ASCII)
 Value = int | float | str | None
 
 
+@lru_cache(1 << 12)
 def value_of(cell: str, decimal_comma: bool = False) -> Value:
     """None if missing, an int for any whole number however it is spelt, else a float or text."""
-    text = cell.strip()
+    text = " ".join(normalize("NFC", cell).split())
     if text.lower() in _MISSING:
         return None
     spelt = text.replace("\N{MINUS SIGN}", "-")

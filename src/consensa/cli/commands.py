@@ -19,8 +19,8 @@ from ..result import load
 from ..sites import read_reports, site_report
 from . import options
 from .options import reads_tables, say
-from .reading import TextOptions
 from .tables import Choice, check_members, make_table, read_features, read_sheets, read_table
+from .text import TextOptions
 from .writing import check_outputs, destination, write_labels, write_scores
 
 _files = click.argument("files", nargs=-1, required=True, metavar="FILE...")

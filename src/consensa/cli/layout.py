@@ -10,7 +10,8 @@ from itertools import islice, pairwise
 from .cells import Value, is_number, value_of
 
 _SEPARATORS = ",;\t| "
-_ROWS, _CELLS = 1000, 40_000
+_ROWS, _CELLS = 1000, 20_000
+_ROWS_TO_JUDGE = 20
 
 
 @dataclass
@@ -82,12 +83,25 @@ def find_layout(text: str, separator: str, header: bool | None, named: Collectio
         header = _is_header(first, _values(first, separator), columns, named)
     if header and not following:
         raise ValueError("the file has a header but no samples")
+    if (
+        header
+        and _is_rule(following[0][1])
+        and not any(map(_is_rule, (r for _, r in following[1:])))
+    ):
+        raise ValueError(
+            f"line {following[0][0] + 1} has only dashes, and may be no sample: remove it"
+        )
     sample = [
         list(column) for column in zip(*body[-len(following) if header else 0 :], strict=True)
     ]
     if not header:
         return Layout(separator, skip, None, sample)
     return Layout(separator, following[0][0], [name.strip() for name in first], sample)
+
+
+def _is_rule(row: list[str]) -> bool:
+    """Whether the row is like an underline, or the units of columns that have none."""
+    return not any(cell.strip(" -=()[]") for cell in row)
 
 
 def _is_title(row: list[str], below: list[str], body: list[list[Value]], separator: str) -> bool:
@@ -131,42 +145,48 @@ def _is_closed(column: list[Value], text: bool = False) -> bool:
     return bool(counts) and sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
 
 
+def _is_foreign(value: Value, column: list[Value]) -> bool:
+    """Whether the value is of the wrong kind for the column: a word, or a fraction among labels."""
+    if isinstance(value, float):
+        return _is_closed(column) and not any(isinstance(x, float) for x in column)
+    words = [x for x in column if isinstance(x, str)]
+    # Where files were pasted together, the header comes back now and then.
+    return isinstance(value, str) and set(words) <= {value} and len(words) < 0.05 * len(column)
+
+
 def _is_header(
     row: list[str], values: list[Value], columns: list[list[Value]], named: Collection[str]
 ) -> bool:
+    """Judge the first row by how it fits the columns below; where that does not tell, ask."""
     if not columns:
         return any(isinstance(value, str) for value in values)
     if any(isinstance(value_of(name), str) and name in map(str.strip, row) for name in named):
         return True
-    cells = [(v, column) for v, column in zip(values, columns, strict=True) if v is not None]
-    index = columns[0]
-    if not row[0].strip() and None not in index and len(set(index)) == len(index) > 1:
+    n, index = len(columns[0]), columns[0]
+    if not row[0].strip() and None not in index and len(set(index)) == n > 1:
         return True
-    cells = [(v, column) for v, column in cells if len(column) > column.count(None)]
-    words = [v not in column for v, column in cells if isinstance(v, str)]
-    foreign = [
-        v not in column and not any(isinstance(x, type(v)) for x in column)
-        for v, column in cells
-        if isinstance(v, str) or (isinstance(v, float) and _is_closed(column))
-    ]
-    unseen = [v not in column for v, column in cells if _is_closed(column)]
-    numbers = [v for v, _ in cells if isinstance(v, int | float)]
+
+    pairs = zip(values, columns, strict=True)
+    cells = [(v, column) for v, column in pairs if v is not None and column.count(None) < n]
+    n_foreign = sum(_is_foreign(v, column) for v, column in cells)
+    # Names are distinct, and seldom turn up among their own column's labels.
     distinct = len({v for v, _ in cells}) == len(cells)
-    if sum(foreign) > len(cells) / 4 or (distinct and words and all(words) and not numbers):
+    new_words = bool(cells) and all(isinstance(v, str) and v not in column for v, column in cells)
+    unseen = [v not in column for v, column in cells if _is_closed(column)]
+    mostly_unseen = 2 * sum(unseen) > len(unseen) > 1 and n >= _ROWS_TO_JUDGE
+    if 4 * n_foreign > len(cells) or (distinct and (new_words or mostly_unseen)):
         return True
-    if distinct and 2 * sum(unseen) > len(unseen) > 1 and len(index) >= 20:
-        return True
+
+    # pandas numbers its columns, and people name them by k or by resolution.
+    numbers = [v for v, _ in cells if isinstance(v, int | float)]
     steps = {b - a for a, b in pairwise(numbers)}
-    counting = len(numbers) > 1 and steps == {1} and all(isinstance(x, int) for x in numbers)
-    if (
-        counting
-        and any(v not in column for v, column in cells if is_number(v))
-        and ((any(unseen) and len(index) >= 20) or any(isinstance(x, float) for x in columns[-1]))
-    ):
+    counting = steps == {1} and isinstance(numbers[0], int)
+    over_features = any(isinstance(x, float) for x in columns[-1])
+    if counting and (over_features or (any(unseen) and n >= _ROWS_TO_JUDGE)):
         return True
     rising = len(numbers) > 2 and min(steps) > 0 and bool(unseen)
-    recurs = values in map(list, zip(*columns, strict=True))
-    if any(foreign) or counting or (distinct and any(unseen)) or (rising and not recurs):
+    recurs = tuple(values) in zip(*columns, strict=True)
+    if n_foreign or counting or (distinct and any(unseen)) or (rising and not recurs):
         shown = ", ".join(row[:6]) + (", ..." if len(row) > 6 else "")
         raise ValueError(
             f"the first row ({shown}) could be a header or a sample; pass --header or --no-header"

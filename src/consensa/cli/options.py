@@ -11,8 +11,8 @@ from typing import Any
 import click
 import pyarrow as pa
 
-from .reading import TextOptions
 from .tables import Choice
+from .text import TextOptions
 
 Command = Callable[..., None]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..ensemble.factorize import name_array
 from ..sites import SiteReport
+from .arrow import numpy_of, pc
 from .cells import is_number, value_of
 
 
@@ -31,22 +31,6 @@ class Sheet:
         place = self.names.index(name)
         del self.names[place]
         return self.columns.pop(place)
-
-
-def numpy_of(column: Any) -> np.ndarray:
-    """Arrow's own conversion imports pandas, which takes longer than reading most files."""
-    if column.null_count or not (
-        pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
-    ):
-        return column.to_numpy(zero_copy_only=False)
-    chunks = getattr(column, "chunks", [column])
-    return np.concatenate([np.from_dlpack(chunk) for chunk in chunks])
-
-
-def arrow_of(values: np.ndarray) -> Any:
-    values = np.ascontiguousarray(values)
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
 
 
 def _spelt_values(column: Any, decimal_comma: bool) -> tuple[np.ndarray, list[Any]]:

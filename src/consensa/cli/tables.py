@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..ensemble import Ensemble
+from .arrow import are_unique, numpy_of, pc
 from .cells import value_of
-from .reading import TextOptions, read_sheet
-from .sheet import Sheet, labels_of, numbers_of, numpy_of
+from .reading import read_sheet
+from .sheet import Sheet, labels_of, numbers_of
+from .text import TextOptions
 from .writing import OWN_COLUMNS, unguarded
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
@@ -98,12 +99,10 @@ def _listed(names: Any) -> str:
 
 def _as_ids(sheet: Sheet, column: Any) -> Any:
     ids = unguarded(pc.utf8_trim_whitespace(column.cast(pa.string())).combine_chunks())
-    empty = pc.or_kleene(pc.is_null(ids), pc.match_substring_regex(ids, "^$"))
-    if pc.any(empty).as_py():
-        raise ValueError(
-            f"{sheet.path} has no id in sample row {empty.to_pylist().index(True) + 1}."
-        )
-    if pc.count_distinct(ids).as_py() < len(ids):
+    if ids.null_count or not pc.min(pc.binary_length(ids)).as_py():
+        row = [bool(text) for text in ids.to_pylist()].index(False)
+        raise ValueError(f"{sheet.path} has no id in sample row {row + 1}.")
+    if not are_unique(ids):
         twice = Counter(ids.to_pylist()).most_common(1)[0][0]
         raise ValueError(f"{sheet.path} has the duplicate id {twice!r}.")
     if sheet.is_text and _TOTAL.fullmatch(ids[-1].as_py()):
@@ -132,6 +131,8 @@ def _take_ids(sheet: Sheet, id_name: str | None) -> Any:
         index, _ = sheet.columns.pop(0), sheet.names.pop(0)
     if id_name is None:
         return None if index is None or _counts_rows(index) else _as_ids(sheet, index)
+    if id_name not in sheet.names:
+        id_name = next((n for n in sheet.names if n.casefold() == id_name.casefold()), id_name)
     if id_name not in sheet.names:
         raise ValueError(f"{sheet.path} has no column {id_name!r}; it has {_listed(sheet.names)}.")
     return _as_ids(sheet, sheet.pop(id_name))

@@ -10,11 +10,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from .._files import atomic_write
-from .sheet import arrow_of
+from .arrow import arrow_of, may_contain, pc
 
 OWN_COLUMNS = ("id", "label", "confidence")
 _FORMULA = r"'*[=+\-@]"
@@ -23,15 +22,15 @@ _SIGNED_NUMBER = r"^[+-][0-9.]+$"
 
 def guarded(texts: Any) -> Any:
     """Put an apostrophe before what a spreadsheet would run as a formula."""
-    risky = pc.match_substring_regex(texts, f"^{_FORMULA}")
-    if not pc.any(risky).as_py():
+    if not may_contain(texts, "=+-@"):
         return texts
+    risky = pc.match_substring_regex(texts, f"^{_FORMULA}")
     risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
     return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
 
 
 def unguarded(texts: Any) -> Any:
-    if not pc.any(pc.starts_with(texts, "'")).as_py():
+    if not may_contain(texts, "'"):
         return texts
     return pc.replace_substring_regex(texts, f"^'({_FORMULA})", r"\1")
 
@@ -75,9 +74,7 @@ def write_labels(
         parquet.write_table(pa.Table.from_arrays(columns, names), file)
         return
     separator = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
-    quoted = (
-        ids is not None and pc.any(pc.match_substring_regex(ids, f'["\r\n{separator}]')).as_py()
-    )
+    quoted = ids is not None and may_contain(ids, f'"\r\n{separator}')
     if ids is not None and not raw_ids:
         columns[0] = guarded(ids)
     options = pyarrow.csv.WriteOptions(

@@ -12,7 +12,8 @@ from .._threads import threads_for
 from ..ensemble.block import Block
 from ..ensemble.voters import Voters
 from ..model import Model, Votes
-from .sweep import Sweep, sweep_and_refill
+from .sweep import sweep_and_refill
+from .tally import Sweep
 
 Rule = Callable[[np.ndarray, Voters], Votes]
 

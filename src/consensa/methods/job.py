@@ -22,7 +22,8 @@ from ..result import Consensus
 from .choose_k import choose_k
 from .iterate import Fit
 from .likelihood import log_chances, log_votes
-from .sweep import Sweep, sweep_and_refill
+from .sweep import sweep_and_refill
+from .tally import Sweep
 
 _ROWS_PER_CLUSTER = 30
 

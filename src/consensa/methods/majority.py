@@ -19,7 +19,8 @@ from .job import Job, Options, open_ensemble, public_method, run
 from .matching import match_all
 from .site_weights import view_weights
 from .starts import fit_digest, start_size
-from .sweep import Sweep, sweep, tally, tally_member
+from .sweep import sweep
+from .tally import Sweep, tally, tally_member
 
 _MOST_CANDIDATES, _MOST_JUDGES = 32, 500
 

@@ -12,7 +12,7 @@ from ..model import Model
 from .groups import settled_groups
 from .iterate import Fit, disagreement, shares
 from .job import Job
-from .sweep import tally
+from .tally import tally
 
 _PIECES = 1000
 _TOTAL_WEIGHT = 2**28

@@ -14,7 +14,7 @@ from ..result import Consensus
 from .iterate import Fit, Rule, iterate, shares
 from .job import Job, Options, public_method, run
 from .starts import fit_digest, start_size
-from .sweep import tally
+from .tally import tally
 
 
 def modes(counts: np.ndarray, voters: Voters) -> Votes:
