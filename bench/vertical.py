@@ -1,7 +1,10 @@
 """Consensus across sites that hold different attributes."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
 
 import consensa as cs
 from consensa.metrics import adjusted_rand_score as ari
@@ -34,6 +37,8 @@ def _comparison(
 
 
 def report() -> None:
+    # A site with one binary attribute has fewer points than clusters.
+    warnings.simplefilter("ignore", ConvergenceWarning)
     if not (paths := files("features")):
         return
     rows = []

@@ -1,6 +1,7 @@
 """Turn small integer labels into compact codes, without sorting."""
 
 from cython.parallel cimport prange
+from libc.math cimport NAN
 from libc.stdint cimport (
     int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 )
@@ -23,27 +24,42 @@ ctypedef fused small_t:
     uint8_t
     uint16_t
 
+ctypedef fused item_t:
+    uint8_t
+    uint16_t
+    uint32_t
+    float
+    double
+
 cdef enum:
     BLOCK = 65536
-    TILE = 64
+    TILE = 256
 
 
 cdef bint narrow_block(
     const value_t* values, Py_ssize_t n, value_t missing, bint has_missing, small_t* out
 ) noexcept nogil:
-    cdef Py_ssize_t i
-    cdef value_t value, bits = 0
+    cdef Py_ssize_t i, size
+    cdef value_t tile[TILE]
+    cdef value_t value, kept, always, bits = 0
     cdef int32_t whole, bad = 0, top = <small_t>-2
-    cdef small_t code, highest = 0
-    cdef bint absent
+    cdef small_t highest = 0
     if value_t is float or value_t is double:
-        for i in range(n):
-            value = values[i]
-            absent = (value != value) | (has_missing & (value == missing))
-            # Clamped first: a cast from outside the range is undefined.
-            whole = <int32_t>(value if (value >= 0) & (value <= top) else 0)
-            bad |= (not absent) & (<value_t>whole != value)
-            out[i] = 0 if absent else whole + 1
+        missing = missing if has_missing else NAN
+        # Two loops over a tile, since compilers make vector code of each but not of both in one.
+        while n > 0:
+            size = min(n, <Py_ssize_t>TILE)
+            for i in range(size):
+                # Out of range counts as a fraction: casting it would be undefined.
+                value = 0.5 if values[i] < 0 else values[i]
+                value = 0.5 if value > top else value
+                value = -1 if values[i] == missing else value
+                tile[i] = -1 if values[i] != values[i] else value
+            for i in range(size):
+                whole = <int32_t>tile[i]
+                bad |= <value_t>whole != tile[i]
+                out[i] = whole + 1
+            values, out, n = values + size, out + size, n - size
         return not bad
     else:
         if has_missing and missing < 0 and <int64_t>missing == -1:
@@ -53,13 +69,14 @@ cdef bint narrow_block(
                 bits |= value
                 out[i] = <small_t>value
             return <uint64_t>bits <= <small_t>-1 and bits >= 0
+        # Masks, not branches, so that the loop becomes vector code at every width.
+        always = 0 if has_missing else <value_t>-1
         for i in range(n):
-            absent = has_missing & (values[i] == missing)
-            value = 0 if absent else values[i]
+            kept = always | <value_t>(-(values[i] != missing))
+            value = values[i] & kept
             bits |= value
-            code = <small_t>value
-            highest = max(highest, code)
-            out[i] = 0 if absent else code + 1
+            highest = max(highest, <small_t>value)
+            out[i] = <small_t>(<small_t>value + 1) & <small_t>(-(kept & 1))
         return <uint64_t>bits <= <small_t>-1 and highest <= top
 
 
@@ -80,7 +97,7 @@ def narrow(const value_t[::1] values, missing, small_t[::1] out, int n_threads):
 
 
 cdef void transpose_block(
-    const code_t* source, Py_ssize_t m, Py_ssize_t n, Py_ssize_t rows, code_t* out
+    const item_t* source, Py_ssize_t m, Py_ssize_t n, Py_ssize_t rows, item_t* out
 ) noexcept nogil:
     cdef Py_ssize_t i, j = 0
     while j + 4 <= m:
@@ -95,13 +112,15 @@ cdef void transpose_block(
             out[i * m + j] = source[j * n + i]
 
 
-def transpose(const code_t[:, ::1] source, code_t[:, ::1] out, int n_threads):
+def transpose(const item_t[:, :] source, item_t[:, ::1] out, int n_threads):
+    """Each row of `source` must be contiguous."""
+    cdef Py_ssize_t stride = source.strides[0] // <Py_ssize_t>sizeof(item_t)
     cdef Py_ssize_t block, start, m = source.shape[0], n = source.shape[1], step = 256
     if m == 0:
         return
     for block in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="static"):
         start = block * step
-        transpose_block(&source[0, start], m, n, min(step, n - start), &out[start, 0])
+        transpose_block(&source[0, start], m, stride, min(step, n - start), &out[start, 0])
 
 
 cdef void widen_range(

@@ -116,13 +116,15 @@ cdef void best_block(
     cdef int32_t seconds[BLOCK]
     cdef int32_t best[BLOCK]
     cdef int32_t rival[BLOCK]
+    # Not `labels` itself: reading a fresh page before writing it faults twice, on all cores.
+    cdef int32_t chosen[BLOCK]
     cdef const int32_t* panel
     cdef const int32_t* bias
     cdef int32_t score, last_cluster, unvoted = 0
     cdef Py_ssize_t i, p
     cdef lanes biases
     for i in range(n):
-        best[i] = rival[i] = -1
+        best[i] = rival[i] = chosen[i] = -1
     for p in range(n_panels):
         panel = table + p * n_slots * LANES
         bias = panel + (n_slots - 1) * LANES
@@ -137,10 +139,10 @@ cdef void best_block(
         last_cluster = p * LANES + LANES - 1
         for i in range(n):
             score = maxima[i] >> 4
-            labels[i] = last_cluster - (maxima[i] & 15) if score > best[i] else labels[i]
+            chosen[i] = last_cluster - (maxima[i] & 15) if score > best[i] else chosen[i]
             best[i] = max(best[i], score)
     for i in range(n):
-        labels[i] = labels[i] if best[i] > unvoted else -1
+        labels[i] = chosen[i] if best[i] > unvoted else -1
     for i in range(n if leads else 0):
         leads[i] = best[i] - rival[i]
     for i in range(n if tops else 0):

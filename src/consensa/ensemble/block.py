@@ -14,6 +14,7 @@ _CACHED_ROWS = 1 << 14
 
 
 def transposed(codes: np.ndarray) -> np.ndarray:
+    """A faster copy than NumPy's, of an array whose rows are each contiguous."""
     out = np.empty(codes.shape[::-1], codes.dtype)
     _kernels.narrow.transpose(codes, out, threads_for(codes.size))
     return out

@@ -13,7 +13,7 @@ from .encode import encode
 from .forms import as_table, check_two_dimensions
 from .sources import Streamed
 
-LABELS_PER_BLOCK = 1 << 23
+LABELS_PER_BLOCK = 1 << 22
 
 
 def open_path(path: str | os.PathLike[str]) -> Any:

@@ -38,6 +38,13 @@ def shares(counts: np.ndarray, voters: Voters) -> Votes:
     return Votes(table)
 
 
+def modes(counts: np.ndarray, voters: Voters) -> Votes:
+    """A label votes for the clusters in which it is its member's most common."""
+    table = np.empty(counts.shape)
+    _kernels.rules.modes(counts, voters.vocabulary.starts, table, threads_for(counts.size))
+    return Votes(table)
+
+
 def disagreement(counts: np.ndarray, votes: Votes, voters: Voters) -> float:
     """The mean shortfall from 1 of the votes that samples get for their own cluster."""
     return 1 - _kernels.rules.agreement(counts, votes.table, voters.cluster_weights)

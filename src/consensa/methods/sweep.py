@@ -17,11 +17,8 @@ _FEW_LABELS = 400_000
 def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool = False) -> Sweep:
     """`again` says that sweeps with similar tables will follow."""
     k, n_labels = model.n_clusters, source.n_samples * source.n_members
-    if (
-        again
-        and model.pins is None
-        and n_labels > max(_FEW_LABELS, 64 * k * len(source.vocabulary))
-    ):
+    outweigh_table = n_labels > max(_FEW_LABELS, 64 * k * len(source.vocabulary))
+    if again and outweigh_table and model.pins is None:
         if isinstance(source, Resident):
             return sweep_resident(source.block, model, before)
         return sweep_deferred(source, model, before)

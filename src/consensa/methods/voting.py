@@ -5,23 +5,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from .. import _kernels
 from .._checks import positive_int
-from .._threads import threads_for
-from ..ensemble.voters import Voters
-from ..model import Votes
 from ..result import Consensus
-from .iterate import Fit, Rule, iterate, shares
+from .iterate import Fit, Rule, iterate, modes, shares
 from .job import Job, Options, public_method, run
 from .starts import fit_digest, start_size
 from .tally import tally
-
-
-def modes(counts: np.ndarray, voters: Voters) -> Votes:
-    """A label votes for the clusters in which it is its member's most common."""
-    table = np.empty(counts.shape)
-    _kernels.rules.modes(counts, voters.vocabulary.starts, table, threads_for(counts.size))
-    return Votes(table)
 
 
 class Start:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels
-from .._threads import WORK_PER_SLAB, slabs, threads_for
+from .._threads import slabs, threads_for
+from ..ensemble.block import transposed
 from ..ensemble.ensemble import is_deferred, numbered_labels
 from ..ensemble.factorize import FractionalLabels
 from ._docs import with_docs
 from .crosstab import labels_in, sorted_numbers
 
-_COPIED_VALUES = 1 << 20
+_COST_OF_COPIES = 100
 
 
 class _Clusters:
@@ -50,13 +51,14 @@ class _Clusters:
     def _parts(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         X = self.X
         dtype = np.float32 if X.dtype == np.float32 else np.float64
-        in_place = isinstance(X, np.ndarray) and X.flags.c_contiguous and X.dtype == dtype
-        if in_place or not isinstance(X, np.ndarray):
-            values = WORK_PER_SLAB // (1 if in_place else 8)
-        else:
-            values = _COPIED_VALUES
-        for rows in slabs(X.shape[0], X.shape[1] * WORK_PER_SLAB // values):
-            yield np.require(np.asarray(X[rows]), dtype, ["C", "A"]), self.labels[rows]
+        ready = isinstance(X, np.ndarray) and X.dtype == dtype and X.flags.aligned
+        # What must be copied is copied in pieces that stay in the cache.
+        whole = (ready and X.flags.c_contiguous) or not isinstance(X, np.ndarray)
+        for rows in slabs(X.shape[0], X.shape[1] * (4 if whole else _COST_OF_COPIES)):
+            if ready and X.flags.f_contiguous and not whole:
+                yield transposed(X[rows].T), self.labels[rows]
+            else:
+                yield np.require(np.asarray(X[rows]), dtype, ["C", "A"]), self.labels[rows]
 
     def spread(self, squared: bool) -> np.ndarray:
         spread = np.zeros((self.n_stripes, len(self.sizes)))
