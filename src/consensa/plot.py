@@ -15,6 +15,7 @@ from .ensemble.ensemble import numbered_labels
 from .ensemble.pairs import Pairs
 from .ensemble.voters import Voters
 from .methods.dispatch import consensus
+from .methods.tree import Tree
 from .metrics.crosstab import labels_in
 from .result import Consensus
 from .selection import KSelection
@@ -33,7 +34,7 @@ def _whole_ticks(axis: Any) -> None:
 
 
 def heatmap(data: Any, labels: Any = None, *, size: int = 600, ax: Any = None) -> Any:
-    """The co-association matrix, ordered by cluster, with the most typical samples first.
+    """The co-association matrix, ordered by cluster and, within each, by likeness.
 
     Parameters
     ----------
@@ -63,12 +64,12 @@ def heatmap(data: Any, labels: Any = None, *, size: int = 600, ax: Any = None) -
     voters, clusters = Voters.of(ensemble), ranks[chosen]
     block = Block.canonical(rows_at(voters.source, chosen), voters.vocabulary)
     matrix = Pairs(block, voters.weights).similarities(np.arange(len(chosen)))
-    typical = np.lexsort((-(matrix * (clusters == clusters[:, None])).sum(axis=1), clusters))
+    # Finer cuts of one tree break the ties of coarser ones, so that similar samples lie together.
+    tree = Tree.grow(-matrix, np.ones(len(chosen)))
+    alike = np.lexsort([*(tree.cut(2**level) for level in range(8, 0, -1)), clusters])
 
     ax, n = _axes(ax), len(order)
-    image = ax.imshow(
-        matrix[np.ix_(typical, typical)], "Blues", vmin=0, vmax=1, extent=(0, n, n, 0)
-    )
+    image = ax.imshow(matrix[np.ix_(alike, alike)], "Blues", vmin=0, vmax=1, extent=(0, n, n, 0))
     ax.figure.colorbar(image, ax=ax, label="co-association")
     sizes = np.bincount(ranks[order])
     ends = sizes.cumsum()
@@ -184,12 +185,13 @@ def confidence(result: Consensus, *, ax: Any = None) -> Any:
         [np.percentile(p, [5, 25, 50, 75, 95]) for p in parts]
     )
     ax, places = _axes(ax), np.arange(result.n_clusters)
+    ax.use_sticky_edges = False
     ax.vlines(places, low, high, "C0", lw=1)
     ax.bar(places, third - first, 0.6, first, color="C0")
     ax.hlines(median, places - 0.3, places + 0.3, "C1", lw=2)
     if len(places) <= _MOST_TICKS // 2:
         ax.set_xticks(places, [f"{c}\n({size:,})" for c, size in enumerate(result.sizes)])
-    ax.set(xlabel="cluster (samples)", ylabel="confidence", ylim=(-0.02, 1.02))
+    ax.set(xlabel="cluster (samples)", ylabel="confidence")
     return ax
 
 

@@ -55,7 +55,7 @@ class Predictor:
         return len(names) == self.n_members and names <= set(data.columns)
 
     def _orientation(self, data: Any) -> int:
-        """As the container suggests, unless the members can only lie the other way."""
+        """As the container suggests, or else as the fitted data were said to lie."""
         axis = default_axis(data)
         if axis and len(data):
             shape = (len(data), len(data[0]) if hasattr(data[0], "__len__") else 0)
@@ -63,12 +63,9 @@ class Predictor:
             shape = data.shape
         else:
             return axis
-        if shape[0] == shape[1] and self.sample_axis is not None:
+        if self.sample_axis is not None and shape[1 - self.sample_axis] == self.n_members:
             return self.sample_axis
-        if shape[1 - axis] != self.n_members and shape[axis] == self.n_members:
-            # An array is turned only if the fitted one lay that way too.
-            return 1 - axis if axis or self.sample_axis else axis
-        return axis
+        return 0 if shape == (1, self.n_members) else axis
 
     def _columns(self, ensemble: Ensemble) -> np.ndarray:
         fitted, given = self.member_names, ensemble.member_names
@@ -81,7 +78,8 @@ class Predictor:
             return np.array([places[name] for name in fitted])
         if ensemble.n_members != self.n_members:
             raise ValueError(
-                f"data has {ensemble.n_members} members, but the model has {self.n_members}."
+                f"data has {ensemble.n_members} members, but the model has {self.n_members}. "
+                "If it lies the other way round, pass sample_axis."
             )
         return np.arange(self.n_members)
 

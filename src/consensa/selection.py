@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import is_integer, positive_int, seed_from
+from ._checks import is_integer, positive_int, require, seed_from
 from ._progress import progress_bar
 from .ensemble import Ensemble
 from .generate import as_counts, as_features, fit_members, is_pairwise, plan_members
@@ -209,6 +209,10 @@ def select_k(
         raise ValueError(f"n_references must be an integer from 0, not {n_references!r}.")
     if n_references and is_pairwise(clusterer):
         raise ValueError("Precomputed distances have no reference data: pass n_references=0.")
+
+    if clusterer is None:
+        # One start now and then misses a plain cluster, which would read as instability.
+        clusterer = require("sklearn.cluster", "sklearn").KMeans(n_init=2)
 
     def resample(data: Any, k: int) -> tuple[Ensemble, ConsensusCDF, Consensus]:
         members = plan_members(

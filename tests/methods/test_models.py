@@ -34,6 +34,11 @@ def test_the_median_partition_is_the_best_of_all(seed, loss, metric):
     assert cs.median_partition(labels, 2, loss=loss).objective == pytest.approx(best_of_two)
 
 
+def test_the_median_partition_outvotes_a_member_of_singletons():
+    truth = np.arange(12_000) % 2
+    assert ari(cs.median_partition([truth, truth, np.arange(12_000)], n_init=1), truth) == 1
+
+
 def test_the_median_partition_may_be_finer_than_every_member():
     assert cs.median_partition(members("0011", "0101", "0110")).n_clusters == 4
 

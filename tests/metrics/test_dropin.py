@@ -143,6 +143,7 @@ def test_davies_bouldin_where_scikit_learn_is_wrong():
         ([[0], [np.nan], [2]], [0, 0, 1]),
         ([[np.inf], [0], [2]], [0, 0, 1]),
         ([[0], [1], [2]], [0, 1]),
+        ([[0], [1e200], [5e200]], [0, 0, 1]),
     ],
 )
 @pytest.mark.parametrize("name", INTERNAL)

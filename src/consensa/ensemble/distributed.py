@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def is_dask(data: Any) -> bool:
-    return hasattr(data, "__dask_graph__")
+    return type(data).__module__.startswith("dask") and hasattr(data, "to_delayed")
 
 
 def _encode(part: Any, missing_label: Any) -> Block:

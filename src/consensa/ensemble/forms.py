@@ -48,6 +48,8 @@ def as_table(data: Any, sample_axis: int | None = None) -> Table:
         return _from_array(data, sample_axis)
     if is_a(data, "pandas", "DataFrame"):
         return _from_pandas(data.T if sample_axis == 1 else data)
+    if is_a(data, "polars", "LazyFrame"):
+        data = data.collect()
     if hasattr(data, "columns") and hasattr(data, "schema"):
         names, columns = _columns(data)
         return _from_samples(columns) if sample_axis == 1 else _from_members(columns, names)
@@ -93,8 +95,6 @@ def _from_pandas(frame: Any) -> Table:
 def _columns(frame: Any) -> tuple[tuple[Any, ...], list[Any]]:
     if hasattr(frame, "column_names"):
         return tuple(frame.column_names), list(frame.columns)
-    if is_a(frame, "polars", "LazyFrame"):
-        frame = frame.collect()
     return tuple(frame.columns), [frame[name] for name in frame.columns]
 
 

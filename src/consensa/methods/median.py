@@ -22,6 +22,7 @@ from .voting import Start
 LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
 _ROWS = 8192
 _LEAST_BOUND = 64
+_MOST_CELLS = 1 << 24
 _WORK_FOR_STARTS = 4_000_000
 
 
@@ -136,7 +137,12 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 
 def _bound(n_clusters: int | None, job: Job) -> int:
     most = int(job.voters.vocabulary.n_labels.max())
-    return n_clusters or max(_LEAST_BOUND, 2 * most)
+    bound = n_clusters or max(_LEAST_BOUND, 2 * most)
+    affordable = max(_LEAST_BOUND, _MOST_CELLS // len(job.voters.vocabulary))
+    if bound <= affordable:
+        return bound
+    are_all_equal = len(job.digest_of(_ROWS, most).weights) == 1
+    return min(bound, most if are_all_equal else affordable)
 
 
 @public_method

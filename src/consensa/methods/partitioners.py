@@ -33,7 +33,7 @@ def metis(edges: Any, vertex_weights: np.ndarray, k: int, seed: int) -> np.ndarr
     from scipy.sparse import csr_array, triu
 
     pymetis = require("pymetis", "partition")
-    n_parts = min(k, np.count_nonzero(vertex_weights))
+    n_parts = min(k, int(np.count_nonzero(vertex_weights)))
     upper = triu(csr_array(edges), 1)
     if n_parts in (1, len(vertex_weights)) or not upper.nnz:
         return np.arange(len(vertex_weights), dtype=np.int32) % n_parts

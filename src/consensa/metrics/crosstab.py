@@ -124,6 +124,11 @@ def pairs_of(a: Any, b: Any, missing_label: Any, strict: bool) -> PairCounts:
 
 def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, np.ndarray]:
     """Return a labelling's table against each member, from one pass, and its labels' names."""
+    if hasattr(labels, "__len__") and len(labels) == ensemble.n_members != ensemble.n_samples:
+        raise ValueError(
+            f"labels has {len(labels)} labels, but the ensemble reads as {ensemble.n_samples} "
+            "samples: if it lies the other way round, pass sample_axis."
+        )
     numbers, names = numbered_labels(
         labels_in(labels), ensemble.n_samples, ensemble.index, ensemble.missing_label, "labels"
     )

@@ -47,6 +47,8 @@ class _Clusters:
             raise ValueError("Input X contains NaN, infinity or values too large to add.")
         self.sizes = sizes.sum(axis=0)
         self.centres = sums.sum(axis=0) / self.sizes[:, None]
+        if (extent := np.abs(self.centres).max()) and not 1e-140 < extent < 1e140:
+            raise ValueError(f"X spans about {extent:.0e}, too far from 1 to square: rescale it.")
 
     def _parts(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         X = self.X
