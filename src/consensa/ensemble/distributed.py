@@ -1,6 +1,9 @@
 """Blocks that live on Dask's workers. Only vocabularies, samples and counts travel."""
 
+import copy
+import pickle
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -16,6 +19,9 @@ from .sources import Deferred, summary, viewed
 from .vocabulary import Vocabulary
 
 T = TypeVar("T")
+
+# Dask leaves arrays wherever they lie in a message, but kernels need them aligned.
+_COPYING_PROTOCOL = 4
 
 
 def is_dask(data: Any) -> bool:
@@ -35,8 +41,22 @@ class _Task:
         self.function, self.members, self.vocabulary = function, source.members, source.vocabulary
 
     def __call__(self, block: Block, start: int, *vectors: Any) -> Any:
+        own = {name: _aligned(getattr(block, name)) for name in ("codes", "offsets", "slots")}
         with thread_limit(1):
-            return self.function(viewed(block, self.members, self.vocabulary, start), *vectors)
+            block = viewed(replace(block, **own), self.members, self.vocabulary, start)
+            return self.function(block, *map(_aligned, vectors))
+
+    def __getstate__(self) -> bytes:
+        import cloudpickle
+
+        return cloudpickle.dumps(vars(self), _COPYING_PROTOCOL)
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
+
+
+def _aligned(array: np.ndarray) -> np.ndarray:
+    return np.require(array, requirements=["A"])
 
 
 def _run(task: _Task, *arguments: Any) -> Any:
@@ -95,7 +115,7 @@ class Distributed(Deferred):
 
         results = dask.compute(*self._tasks(function, *vectors))
         advance(self.n_samples)
-        return list(results)
+        return copy.deepcopy(list(results))
 
     def collect(
         self, function: Callable[[Block], np.ndarray], dtype: Any, *width: int, out: Any = None
