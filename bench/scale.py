@@ -47,12 +47,12 @@ def _beyond_memory(array: np.ndarray) -> Iterator[list[str]]:
     for method in ("ipvc", "auto"):
         for n in (10**7, 10**8):
             call = partial(cs.consensus, array[:n], 10, method=method)
-            taken = seconds(call)
+            taken, into_out = seconds(call), seconds(partial(call, out=np.ones(n, np.int32)))
             yield [
                 method,
                 f"{n:,}",
                 milliseconds(taken),
-                f"{1e9 * taken / n:.0f}",
+                *(f"{1e9 * x / n:.0f}" for x in (taken, into_out)),
                 peak_megabytes(call),
             ]
 
@@ -75,6 +75,8 @@ def _on_dask(array: Any) -> Iterator[list[str]]:
     )
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, **settings) as cluster, Client(cluster):
+        # The workers import the library on their first task.
+        cs.consensus(data[:5_000_000], 10)
         for name, alone in local.items():
             taken = seconds(
                 lambda name=name: cs.consensus(data, 10, method=name).labels.max().compute()
@@ -127,7 +129,7 @@ def report() -> None:
         array = _stored(Path(name), 100)
         print_table(
             "A mapped uint8 file",
-            ["Method", "n", "ms", "ns a sample", "Peak MB"],
+            ["Method", "n", "ms", "ns a sample", "With `out`", "Peak MB"],
             _beyond_memory(array),
         )
         print_table(

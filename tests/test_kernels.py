@@ -10,6 +10,7 @@ from consensa._kmeans import kmeans
 from consensa._threads import thread_limit
 from consensa.ensemble.pairs import Pairs
 from consensa.methods.tree import Tree
+from consensa.metrics.tables import overlap_pairs
 from consensa.model import Model, Votes
 from tests import reference
 from tests.helpers import messy, same_partition
@@ -66,6 +67,14 @@ def test_overlaps(n, m, n_labels):
     expected = np.zeros((len(block.vocabulary) + 1,) * 2, int)
     np.add.at(expected, (bases[:, :, None], bases[:, None, :]), 1)
     assert np.array_equal(block.overlaps(), expected[:-1, :-1])
+
+
+def test_pair_counts_from_overlaps():
+    labels = messy(4)
+    block = cs.Ensemble(labels).source.block
+    found = overlap_pairs(block.overlaps(), block.vocabulary.starts)
+    expected = [[reference.pair_counts(a, b) for b in labels.T] for a in labels.T]
+    assert np.array_equal(np.stack(found, axis=2), expected)
 
 
 @pytest.mark.parametrize("whole", [True, False])

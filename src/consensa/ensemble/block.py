@@ -134,5 +134,6 @@ class Block:
                 transposed(part.codes), self.offsets, part.repeats, shared,
                 threads_for(part.codes.size * m // 2),
             )  # fmt: skip
-        shared = shared.take(self.slots, axis=0).take(self.slots, axis=1)
-        return np.maximum(shared, shared.T)
+        ordered = np.empty((len(self.slots), len(self.slots)), np.int64)
+        _kernels.count.gather_overlaps(shared, self.slots, ordered)
+        return ordered

@@ -46,7 +46,7 @@ def _most_central(job: Job, k: int) -> int | None:
 def _agreements(digest: Digest, members: np.ndarray, judges: Digest) -> np.ndarray:
     """The ARI of some of the digest's members to each judge."""
     block, vocabulary = digest.block, digest.block.vocabulary
-    if judges is digest and 16 * len(vocabulary) ** 2 <= block.codes.size * len(members):
+    if judges is digest and 6 * len(vocabulary) ** 2 <= block.codes.size * len(members):
         return adjusted_rand(overlap_pairs(block.overlaps(), vocabulary.starts))[members]
     return np.array(
         [member_agreement(judges, block.member_labels(j), vocabulary.n_labels[j]) for j in members]

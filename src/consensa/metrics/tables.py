@@ -180,12 +180,7 @@ def one_table(cells: Cells, n_rows: int, n_columns: int) -> Tables:
 
 def overlap_pairs(shared: np.ndarray, starts: np.ndarray) -> PairCounts:
     """The pair counts of all members with all, as (m, m) floats, from H'H."""
-
-    def by_member(values: np.ndarray, axis: int) -> np.ndarray:
-        return np.add.reduceat(values, starts[:-1], axis=axis)
-
-    shared = shared.astype(np.float64)
-    sizes = by_member(shared, 0)
-    n, in_b = by_member(sizes, 1), by_member(sizes * sizes, 1)
-    both = by_member(by_member(shared * shared, 0), 1)
-    return from_pair_sums(n, (both - n) / 2, (in_b.T - n) / 2, (in_b - n) / 2)
+    sums = np.zeros((3, len(starts) - 1, len(starts) - 1))
+    _kernels.count.overlap_sums(shared, starts, sums)
+    n, both, in_a = sums
+    return from_pair_sums(n, (both - n) / 2, (in_a - n) / 2, (in_a.T - n) / 2)
