@@ -11,6 +11,7 @@ import polars as pl
 
 import consensa as cs
 from consensa import metrics
+from consensa._checks import TooLarge
 from consensa.methods.dispatch import METHODS
 
 from . import peers
@@ -96,7 +97,10 @@ def cells() -> Iterator[tuple[str, str, float, float, float]]:
         data, k = make()
         peer_times: dict[Any, float] = {}
         for name, m, ours, peer in _calls(data, k, shape in SHAPES):
-            taken = seconds(ours, 0.02)
+            try:
+                taken = seconds(ours, 0.02)
+            except TooLarge:
+                continue
             if peer and peer.func not in peer_times:
                 peer_times[peer.func] = seconds(peer, 0.02)
             ratio = peer_times[peer.func] / taken if peer else np.inf

@@ -40,6 +40,12 @@ def test_cspa_is_the_cut_of_the_explicit_matrix(seed):
     assert same_partition(cs.cspa(labels, 4), expected)
 
 
+@pytest.mark.parametrize("method", [cs.cspa, cs.hbgf, cs.mcla])
+def test_a_cut_into_too_many_clusters_is_refused(method):
+    with pytest.raises(ValueError, match="past the limit"):
+        method(planted(12_000, 4, 1500)[0], 1500)
+
+
 def test_the_iterative_solver_finds_repeated_eigenvalues():
     basis = np.linalg.qr(np.random.default_rng(0).normal(size=(600, 600)))[0]
     spectrum = np.append([1, 1, 1, 1, 0.9], np.linspace(0.8, 0, 595))

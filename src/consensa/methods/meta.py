@@ -14,7 +14,7 @@ from .cuts import CUT_ROWS
 from .iterate import Fit, spread_within
 from .job import Job, Options, public_method, run
 from .partitioners import metis
-from .spectral import split, top_eigenpairs
+from .spectral import check_cut_size, split, top_eigenpairs
 
 _MOST_MEMBERS = 300
 _MOST_LINKS = 20_000_000
@@ -55,6 +55,8 @@ def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
     digest = some = job.digest
     if len(digest.sizes) > MOST_DENSE_CLUSTERS:
         some = digest.thinned(min(_MOST_MEMBERS, max(2, math.isqrt(_MOST_LINKS // len(digest)))))
+    if not balanced:
+        check_cut_size(len(some.sizes), min(job.k, len(some.sizes)))
     meta = _cut_base_clusters(job, some, balanced)
     if some is digest:
         return meta

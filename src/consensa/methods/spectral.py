@@ -6,11 +6,21 @@ from typing import Any
 import numpy as np
 
 from .._blas import serial_blas
+from .._checks import TooLarge
 from .._kmeans import kmeans
 from ..ensemble.digest import Digest
 
 _MOST_DENSE = 500
 _FILTER_DEGREE = 6
+_MOST_WORK = 1e10
+
+
+def check_cut_size(n_points: int, k: int) -> None:
+    if n_points * k * k > _MOST_WORK:
+        raise TooLarge(
+            f"A normalised cut of {n_points:,} points into {k:,} clusters is past the limit of "
+            f"{_MOST_WORK:.0e} for points times n_clusters squared. Use ipvc or lwea."
+        )
 
 
 def top_eigenpairs(
@@ -62,6 +72,7 @@ def embed_rows(
     """The top eigenpairs of D^-1/2 H W H' D^-1/2, each row of the vectors up to a factor."""
     from scipy.sparse.linalg import aslinearoperator
 
+    check_cut_size(len(digest), n_pairs)
     roots, mass = np.sqrt(column_weights), digest.repeats / degrees
     one_hot = digest.one_hot
     if len(roots) ** 2 <= max(_MOST_DENSE**2, 8 * one_hot.nnz) and len(roots) <= 3000:
