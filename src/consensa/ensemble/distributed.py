@@ -41,9 +41,10 @@ class _Task:
         self.function, self.members, self.vocabulary = function, source.members, source.vocabulary
 
     def __call__(self, block: Block, start: int, *vectors: Any) -> Any:
-        own = {name: _aligned(getattr(block, name)) for name in ("codes", "offsets", "slots")}
+        codes, offsets, slots = map(_aligned, (block.codes, block.offsets, block.slots))
+        block = replace(block, codes=codes, offsets=offsets, slots=slots)
         with thread_limit(1):
-            block = viewed(replace(block, **own), self.members, self.vocabulary, start)
+            block = viewed(block, self.members, self.vocabulary, start)
             return self.function(block, *map(_aligned, vectors))
 
     def __getstate__(self) -> bytes:
