@@ -51,8 +51,7 @@ def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
     profiles -= 1 / vocabulary.n_labels[vocabulary.owners]
     with serial_blas(k * profiles.size):
         products = (profiles * digest.voters.cluster_weights) @ profiles.T
-    lengths = np.sqrt(products.diagonal()) + 1e-100
-    return Tree.grow((1 - products / np.outer(lengths, lengths)).round(9), np.ones(k))
+    return Tree.by_cosine(products, np.ones(k))
 
 
 def choose_k(

@@ -33,7 +33,4 @@ def diffusion_tree(
         if np.trace(longer) < _FADED:
             break
         steps, products = 2 * steps, longer
-    lengths = np.sqrt(products.diagonal()) + 1e-100
-    # Rounded, so that no merge hangs on the last bits of a BLAS call.
-    distance = (1 - products / np.outer(lengths, lengths)).round(9)
-    return groups, Tree.grow(distance, np.bincount(groups, digest.repeats)), steps
+    return groups, Tree.by_cosine(products, np.bincount(groups, digest.repeats)), steps

@@ -23,6 +23,13 @@ class Tree:
         order = heights.argsort(kind="stable")
         return cls(merges[order], heights[order])
 
+    @classmethod
+    def by_cosine(cls, products: np.ndarray, sizes: np.ndarray) -> "Tree":
+        """Average linkage on 1 - cosine, from the items' inner products."""
+        lengths = np.sqrt(products.diagonal()) + 1e-100
+        # Rounded, so that no merge hangs on the last bits of a BLAS call.
+        return cls.grow((1 - products / np.outer(lengths, lengths)).round(9), sizes)
+
     def cut(self, k: int) -> np.ndarray:
         n_items = len(self.merges) + 1
         return _kernels.linkage.join(self.merges[: max(n_items - k, 0)], n_items)
