@@ -6,13 +6,14 @@ from functools import partial
 
 import consensa as cs
 
-from . import quality, scale, speed, survey, vertical
+from . import quality, scale, speed, survey, threads, vertical
 from .cases import GROUPS
 
 PARTS = {name: partial(speed.report, name) for name in GROUPS} | {
     "quality": quality.report,
     "vertical": vertical.report,
     "scale": scale.report,
+    "threads": threads.report,
     "survey": survey.report,
 }
 

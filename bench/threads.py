@@ -1,0 +1,44 @@
+"""How whole calls speed up with threads."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sklearn.datasets import make_blobs
+from threadpoolctl import threadpool_limits
+
+import consensa as cs
+from consensa import metrics
+
+from .cases import Call
+from .timing import milliseconds, print_table, seconds
+from .workloads import planted
+
+
+def _calls() -> Iterator[tuple[str, Call]]:
+    for n, shown in [(10**4, "1e4"), (10**5, "1e5"), (10**6, "1e6"), (10**7, "1e7")]:
+        labels = planted(n)[0]
+        yield f"auto, n = {shown}", partial(cs.consensus, labels, 10)
+    yield "reading that input once", partial(cs.Ensemble, labels)
+    for method in (cs.ipvc, cs.majority_vote, cs.hbgf, cs.lwea):
+        yield f"{method.__name__}, n = 1e7", partial(method, labels, 10)
+    a, b = labels.T[:2].copy()
+    yield "adjusted_rand_score, n = 1e7", partial(metrics.adjusted_rand_score, a, b)
+    yield "auto, n = 1e6, k = 300", partial(cs.consensus, planted(10**6, k=300)[0], 300)
+    yield "pairwise, n = 1e5, m = 100", partial(metrics.pairwise, planted(10**5, 100)[0])
+    yield "pac, n = 20,000, m = 100", partial(metrics.pac, planted(20_000, 100)[0])
+    blobs = make_blobs(10**6, 16, centers=10, random_state=0)
+    yield "davies_bouldin_score, n = 1e6", partial(metrics.davies_bouldin_score, *blobs)
+
+
+def _row(name: str, call: Call, counts: list[int]) -> list[str]:
+    times = []
+    for n_threads in counts:
+        with threadpool_limits(n_threads):
+            times.append(seconds(call))
+    return [name, milliseconds(times[0]), *(f"{times[0] / taken:.1f}x" for taken in times[1:])]
+
+
+def report() -> None:
+    counts = [2**power for power in range(cs.runtime_info()["n_threads"].bit_length())]
+    header = ["Call", "One thread, ms", *(f"{count} threads" for count in counts[1:])]
+    print_table("Threads", header, (_row(name, call, counts) for name, call in _calls()))
