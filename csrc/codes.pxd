@@ -1,10 +1,15 @@
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
 # A member's label, encoded; 0 is "no vote". Member j's code l lives in slot offsets[j] + l.
 ctypedef fused code_t:
     uint8_t
     uint16_t
     uint32_t
+
+
+cdef inline int64_t place_of(int32_t row, int32_t column) noexcept nogil:
+    """The key by which a table's cells are in order."""
+    return <int64_t>column << 32 | row
 
 
 cdef inline Py_ssize_t ceil_div(Py_ssize_t total, Py_ssize_t step) noexcept nogil:

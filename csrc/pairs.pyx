@@ -5,9 +5,12 @@ members that label both. `weights` has one entry a slot, with a member's own wei
 Each lane sums in member order, so every CPU gives the same bits.
 """
 
+from cpython.exc cimport PyErr_CheckSignals
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.string cimport memset
+
+import numpy as np
 
 from codes cimport ceil_div, code_t
 
@@ -27,32 +30,41 @@ cdef struct Rows:
     bint has_missing
 
 
-cdef inline void compare(
+cdef inline weight_t compare(
     const Rows* rows, const code_t* columns, const weight_t* weights, Py_ssize_t row,
     Py_ssize_t start, Py_ssize_t size, weight_t* together, weight_t* both,
 ) noexcept nogil:
-    cdef const code_t* column
-    cdef code_t code
-    cdef weight_t weight, total = 0
-    cdef Py_ssize_t i, j
+    """Return the weight of the row's members. Without missing labels `both` is that, and unset."""
+    cdef const code_t* column[4]
+    cdef code_t code[4]
+    cdef weight_t weight[4]
+    cdef weight_t own[4]
+    cdef weight_t value, total = 0
+    cdef Py_ssize_t i, j, lane, first = 0
     memset(together, 0, size * sizeof(weight_t))
-    memset(both, 0, size * sizeof(weight_t))
-    for j in range(rows.m):
-        code = columns[j * rows.n + row]
-        if code == 0:
-            continue
-        column = columns + j * rows.n + start
-        weight = weights[rows.offsets[j] + code]
+    if rows.has_missing:
+        memset(both, 0, size * sizeof(weight_t))
+    # Four members a pass; one that is missing, or past the last, has weight 0.
+    while first < rows.m:
+        for lane in range(4):
+            j = min(first + lane, rows.m - 1)
+            column[lane] = columns + j * rows.n + start
+            code[lane] = columns[j * rows.n + row] if j == first + lane else 0
+            weight[lane] = weights[rows.offsets[j] + code[lane]] if code[lane] else 0
+            own[lane] = weights[rows.offsets[j]] if code[lane] else 0
+            total += own[lane]
         for i in range(size):
-            together[i] += weight if column[i] == code else 0
-        weight = weights[rows.offsets[j]]
-        total += weight
-        if rows.has_missing:
-            for i in range(size):
-                both[i] += weight if column[i] != 0 else 0
-    if not rows.has_missing:
-        for i in range(size):
-            both[i] = total
+            value = together[i]
+            for lane in range(4):
+                value += weight[lane] if column[lane][i] == code[lane] else 0
+            together[i] = value
+        for i in range(size if rows.has_missing else 0):
+            value = both[i]
+            for lane in range(4):
+                value += own[lane] if column[lane][i] != 0 else 0
+            both[i] = value
+        first += 4
+    return total
 
 
 cdef void add_similarity(
@@ -62,18 +74,17 @@ cdef void add_similarity(
     cdef weight_t together[TILE]
     cdef weight_t both[TILE]
     cdef Py_ssize_t i, size
-    cdef double ratio
+    cdef double ratio, total
     while start < stop:
         size = min(stop - start, <Py_ssize_t>TILE)
-        compare(rows, columns, weights, row, start, size, &together[0], &both[0])
+        total = compare(rows, columns, weights, row, start, size, &together[0], &both[0])
         if rows.has_missing:
             for i in range(size):
                 ratio = together[i] / (<double>both[i] if both[i] != 0 else 1.0)
                 out[start + i] += amount * ratio
         else:
-            ratio = <double>both[0]
             for i in range(size):
-                out[start + i] += amount * (together[i] / ratio)
+                out[start + i] += amount * (together[i] / total)
         start += size
 
 
@@ -116,47 +127,97 @@ def group_similarities(
             out[group, other] = <float>total
 
 
+cdef float approach(
+    const Rows* rows, const code_t* columns, const weight_t* weights, Py_ssize_t row,
+    Py_ssize_t start, int32_t seed, const float* mass, float* away, int32_t* nearest,
+) noexcept nogil:
+    """Offer a tile's rows a new seed. Return the sum of their chances to be the next."""
+    cdef weight_t together[TILE]
+    cdef weight_t both[TILE]
+    cdef float gaps[TILE]
+    cdef float sums[16]
+    cdef Py_ssize_t i, lane, size = min(rows.n - start, <Py_ssize_t>TILE)
+    cdef weight_t total = compare(rows, columns, weights, row, start, size, &together[0], &both[0])
+    cdef float gap, whole, unit = 1 / <float>total
+    if rows.has_missing:
+        for i in range(size):
+            whole = <float>both[i]
+            gap = <float>(both[i] - together[i]) / (whole if whole > 0 else <float>1)
+            gaps[i] = gap if whole > 0 else <float>1
+    else:
+        for i in range(size):
+            gaps[i] = <float>(total - together[i]) * unit
+    for i in range(size):
+        nearest[i] = seed if gaps[i] < away[i] else nearest[i]
+        away[i] = gap = min(gaps[i], away[i])
+        gaps[i] = chance_of(mass[i], gap)
+    for i in range(size, 16 * ceil_div(size, 16)):
+        gaps[i] = 0
+    memset(sums, 0, sizeof(sums))
+    for i in range(ceil_div(size, 16)):
+        for lane in range(16):
+            sums[lane] += gaps[16 * i + lane]
+    for lane in range(1, 16):
+        sums[0] += sums[lane]
+    return sums[0]
+
+
+cdef inline float chance_of(float mass, float distance) noexcept nogil:
+    return mass * ((distance * distance) * (distance * distance))
+
+
+cdef inline Py_ssize_t draw_row(
+    double draw, const double* by_tile, const float* mass, const float* away, Py_ssize_t n
+) noexcept nogil:
+    """Return a row by its chance, or -1 if none has any."""
+    cdef Py_ssize_t i, tile = -1, row = -1
+    cdef double total = 0, left = 0
+    for i in range(ceil_div(n, TILE)):
+        total += by_tile[i]
+    total *= draw
+    for i in range(ceil_div(n, TILE)):
+        if by_tile[i] > 0 and total >= 0:
+            tile, left = i, total
+            total -= by_tile[i]
+    for i in range(max(tile, 0) * TILE, min(n, (tile + 1) * TILE)):
+        if chance_of(mass[i], away[i]) > 0:
+            row = i
+            left -= chance_of(mass[i], away[i])
+            if left < 0:
+                break
+    return row
+
+
 def spread_seeds(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
-    bint has_missing, const double[::1] mass, const double[::1] draws, int32_t first,
-    double[::1] distance, double[::1] scratch, int32_t[::1] nearest,
+    bint has_missing, const float[::1] mass, const double[::1] draws, int32_t[::1] nearest,
 ):
     """Draw seed rows far from those before, one a draw, and note each row's nearest seed.
 
-    A row's chance is its mass times the fourth power of `distance`, which starts above 1.
-    Seeds are numbered from `first`. Return how many were drawn: fewer once all distances are 0.
+    A row's chance is its mass times the fourth power of its distance to the nearest.
+    Return how many were drawn: fewer once all distances are 0.
     """
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
-    cdef Py_ssize_t i, row = 0
-    cdef int32_t seed, drawn = 0
-    cdef double gap, total
-    cdef double* away = &distance[0]
-    cdef double* work = &scratch[0]
-    cdef int32_t* owner = &nearest[0]
-    with nogil:
-        for seed in range(first, first + <int32_t>draws.shape[0]):
-            for i in range(rows.n):
-                gap = away[i] * away[i]
-                work[i] = mass[i] * gap * gap
-            total = 0
-            for i in range(rows.n):
-                total += work[i]
-                work[i] = total
-            if total == 0:
-                break
-            total *= draws[drawn]
-            row = 0
-            while row < rows.n - 1 and work[row] <= total:
-                row += 1
-            memset(work, 0, rows.n * sizeof(double))
-            add_similarity(&rows, &columns[0, 0], &weights[0], row, 0, rows.n, 1, work)
-            for i in range(rows.n):
-                gap = 1 - work[i]
-                owner[i] = seed if gap < away[i] else owner[i]
-                away[i] = gap if gap < away[i] else away[i]
-            owner[row], away[row] = seed, 0
-            drawn += 1
-    return drawn
+    cdef Py_ssize_t i, row, start, seed
+    cdef float[::1] away = np.empty(rows.n, np.float32)
+    cdef double[::1] by_tile = np.zeros(ceil_div(rows.n, TILE))
+    for i in range(rows.n):
+        away[i] = 2
+        by_tile[i // TILE] += chance_of(mass[i], 2)
+    for seed in range(draws.shape[0]):
+        row = draw_row(draws[seed], &by_tile[0], &mass[0], &away[0], rows.n)
+        if row < 0:
+            return seed
+        nearest[row], away[row] = seed, 0
+        with nogil:
+            for i in range(by_tile.shape[0]):
+                start = i * TILE
+                by_tile[i] = approach(
+                    &rows, &columns[0, 0], &weights[0], row, start, seed, &mass[start],
+                    &away[start], &nearest[start],
+                )
+        PyErr_CheckSignals()
+    return draws.shape[0]
 
 
 cdef void tally_tile(
@@ -170,10 +231,13 @@ cdef void tally_tile(
     cdef int32_t whole, unknown = 2 * steps + 1
     cdef int64_t amount
     cdef double place
+    cdef weight_t total
     for row in range(first, min(last, stop - 1)):
         start = max(row + 1, tile * TILE)
         size = stop - start
-        compare(rows, columns, weights, row, start, size, &together[0], &both[0])
+        total = compare(rows, columns, weights, row, start, size, &together[0], &both[0])
+        for i in range(0 if rows.has_missing else size):
+            both[i] = total
         for i in range(size):
             place = <double>together[i] * steps / (<double>both[i] if both[i] != 0 else 1.0)
             whole = <int32_t>(place + 1e-9)

@@ -7,8 +7,10 @@ gives both the best score and the first cluster that has it.
 
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
 
 from codes cimport ceil_div, code_t
+from votes cimport whole_vote
 
 
 cdef extern from "lanes.h" nogil:
@@ -31,31 +33,42 @@ def items_to_alignment(const int32_t[::1] buffer):
 
 
 def pack(
-    const double[:, ::1] votes, const double[::1] weights, const int64_t[::1] owners,
-    const double[::1] bias, const int64_t[::1] slots, double scale, int32_t mark,
-    int32_t[:, :, ::1] table, int n_threads,
+    const int32_t[::1] rows, const int32_t[::1] columns, const double[::1] votes,
+    const double[:, ::1] floors, const double[::1] weights, const int64_t[::1] owners,
+    const int64_t[::1] slots, double scale, const int32_t[::1] bias, int32_t mark,
+    int32_t[:, :, ::1] table,
 ):
-    """Fill the zeroed table from votes[cluster, base cluster]; the last slot takes the bias.
+    """Fill the zeroed table from the votes' cells; the last slot takes the bias.
 
     Each vote also adds `mark` to every cluster, so that a sample without votes can be told.
-    Votes are rounded before they are weighted: an integer weight then equals a repeated member.
     """
-    cdef Py_ssize_t panel, base, lane, width, k = votes.shape[0], last = table.shape[1] - 1
-    cdef int32_t* cell
-    cdef int32_t vote
-    cdef double weight
-    for panel in prange(table.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
-        width = min(k - panel * LANES, <Py_ssize_t>LANES)
-        for base in range(votes.shape[1]):
-            cell = &table[panel, slots[base], 0]
-            weight = weights[owners[base]]
-            for lane in range(width):
-                vote = <int32_t>(votes[panel * LANES + lane, base] * scale + 0.5)
-                cell[lane] = LANES * (mark + <int32_t>(vote * weight + 0.5))
-        for lane in range(width):
-            table[panel, last, lane] = LANES - 1 - lane
-            if bias is not None:
-                table[panel, last, lane] += LANES * <int32_t>(bias[panel * LANES + lane] * scale)
+    cdef Py_ssize_t panel, base, lane, i, owner, k = bias.shape[0], last = table.shape[1] - 1
+    cdef int32_t least[LANES]
+    cdef bint has_floors = floors is not None
+    cdef lanes shared
+    with nogil:
+        for panel in range(table.shape[0]):
+            owner = -1
+            memset(least, 0, sizeof(least))
+            for base in range(slots.shape[0]):
+                if owners[base] != owner:
+                    owner = owners[base]
+                    for lane in range(min(k - panel * LANES, <Py_ssize_t>LANES)):
+                        least[lane] = LANES * mark
+                        if has_floors:
+                            least[lane] += LANES * whole_vote(
+                                floors[owner, panel * LANES + lane], scale, weights[owner]
+                            )
+                    lanes_load(&shared, least)
+                lanes_store(&shared, &table[panel, slots[base], 0])
+        for i in range(rows.shape[0]):
+            # A block's absent base clusters share a slot that no row reads.
+            if slots[columns[i]] != last - 1:
+                table[rows[i] // LANES, slots[columns[i]], rows[i] % LANES] += LANES * whole_vote(
+                    votes[i], scale, weights[owners[columns[i]]]
+                )
+        for i in range(k):
+            table[i // LANES, last, i % LANES] = LANES * bias[i] + LANES - 1 - i % LANES
 
 
 cdef inline void score_row(

@@ -1,51 +1,59 @@
-"""Turn counts[cluster, base cluster] into votes. Member j owns starts[j]:starts[j + 1]."""
+"""Turn the cells of counts[cluster, base cluster] into votes.
 
-from cython.parallel cimport prange
-from libc.stdint cimport int64_t
+`owners` gives each base cluster's member, and totals[member, cluster] the labels that it gives.
+"""
+
+from libc.stdint cimport int32_t, int64_t
+
+from codes cimport place_of
+
+
+def member_totals(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] owners, int64_t[:, ::1] totals,
+):
+    cdef Py_ssize_t i
+    for i in range(rows.shape[0]):
+        totals[owners[columns[i]], rows[i]] += counts[i]
 
 
 def shares(
-    const int64_t[:, ::1] counts, const int64_t[::1] starts, double[:, ::1] out, int n_threads
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] owners, const int64_t[:, ::1] totals, double[::1] out,
 ):
-    """The share of each label among the cluster's samples that its member labels."""
-    cdef Py_ssize_t cluster, j, base
-    cdef int64_t total
-    cdef double unit
-    for cluster in prange(counts.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
-        for j in range(starts.shape[0] - 1):
-            total = 0
-            for base in range(starts[j], starts[j + 1]):
-                total = total + counts[cluster, base]
-            unit = 1.0 / max(total, 1)
-            for base in range(starts[j], starts[j + 1]):
-                out[cluster, base] = counts[cluster, base] * unit
+    cdef Py_ssize_t i
+    for i in range(rows.shape[0]):
+        out[i] = <double>counts[i] / max(totals[owners[columns[i]], rows[i]], 1)
 
 
 def modes(
-    const int64_t[:, ::1] counts, const int64_t[::1] starts, double[:, ::1] out, int n_threads
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] owners, int64_t[:, ::1] out,
 ):
-    """1 for each member's most common label in the cluster, the first of equals; else 0."""
-    cdef Py_ssize_t cluster, j, base, mode
-    cdef int64_t most
-    for cluster in prange(counts.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
-        for j in range(starts.shape[0] - 1):
-            most, mode = 0, 0
-            for base in range(starts[j], starts[j + 1]):
-                out[cluster, base] = 0
-                if counts[cluster, base] > most:
-                    most, mode = counts[cluster, base], base
-            if most:
-                out[cluster, mode] = 1
+    """Write to out[member, cluster], all -1, its largest cell, the first of equals."""
+    cdef Py_ssize_t i
+    cdef int64_t* mode
+    for i in range(rows.shape[0]):
+        mode = &out[owners[columns[i]], rows[i]]
+        if mode[0] < 0 or counts[i] > counts[mode[0]]:
+            mode[0] = i
 
 
-def agreement(const int64_t[:, ::1] counts, const double[:, ::1] votes, const double[::1] weights):
+def agreement(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int32_t[::1] vote_rows, const int32_t[::1] vote_columns, const double[::1] votes,
+    const double[::1] weights,
+):
     """The weighted mean of the votes that the samples' labels give to their own clusters."""
-    cdef Py_ssize_t cluster, base
+    cdef Py_ssize_t i, vote = 0
     cdef double mass, total = 0, agreeing = 0
-    with nogil:
-        for cluster in range(counts.shape[0]):
-            for base in range(counts.shape[1]):
-                mass = counts[cluster, base] * weights[base]
-                total += mass
-                agreeing += mass * votes[cluster, base]
+    for i in range(rows.shape[0]):
+        mass = counts[i] * weights[columns[i]]
+        total += mass
+        while vote < votes.shape[0] and (
+            place_of(vote_rows[vote], vote_columns[vote]) <= place_of(rows[i], columns[i])
+        ):
+            if vote_columns[vote] == columns[i] and vote_rows[vote] == rows[i]:
+                agreeing += mass * votes[vote]
+            vote += 1
     return agreeing / total if total else 0.0

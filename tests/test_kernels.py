@@ -1,5 +1,7 @@
 """Each kernel against a naive reference, at every CPU level."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -8,10 +10,11 @@ from scipy.spatial.distance import squareform
 import consensa as cs
 from consensa._kmeans import kmeans
 from consensa._threads import thread_limit
+from consensa.ensemble.cells import Cells
 from consensa.ensemble.pairs import Pairs
 from consensa.methods.tree import Tree
 from consensa.metrics.tables import overlap_pairs
-from consensa.model import Model, Votes
+from consensa.packing import Lists, Panels, Votes
 from tests import reference
 from tests.helpers import messy, same_partition
 
@@ -21,8 +24,14 @@ SHAPES = [
     (61, 5, 4, 3),
     (150_001, 7, 9, 16),
     (9001, 3, 300, 17),
+    (90_001, 9, 900, 200),
     (70_000, 2, 70_000, 40),
 ]
+
+
+def cells_in(table):
+    columns, rows = table.T.nonzero()
+    return Cells(rows.astype(np.int32), columns.astype(np.int32), table[rows, columns])
 
 
 def random_block(n, m, n_labels):
@@ -40,25 +49,36 @@ def test_count(n, m, n_labels, k, n_threads):
     before, labels = rng.integers(-1, k, (2, n), dtype=np.int32)
     expected = np.zeros((k + 1, len(block.vocabulary) + 1), int)
     np.add.at(expected, (labels[:, None], bases), 1)
-    moved = np.zeros((k, block.n_slots), np.int64)
     with thread_limit(n_threads):
-        assert np.array_equal(block.count(labels, k), expected[:-1, :-1])
-        block.count_slots(before, moved)
-        block.count_slots(labels, moved, before)
-    assert np.array_equal(moved[:, block.slots], expected[:-1, :-1])
+        moved = block.count(before, k).plus(block.count(labels, k, before))
+        for cells, sizes in (block.count(labels, k), moved):
+            assert cells.equals(cells_in(expected[:-1, :-1]))
+            assert np.array_equal(sizes, np.bincount(labels + 1, minlength=k + 1)[1:])
 
 
 @pytest.mark.parametrize("n_threads", [1, 3])
+@pytest.mark.parametrize("form", [Panels, partial(Lists, work_per_row=500)])
 @pytest.mark.parametrize(("n", "m", "n_labels", "k"), SHAPES)
-def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, n_threads):
-    block, bases, rng = random_block(n, m, n_labels)
-    table, bias = rng.integers(5, size=(k, len(block.vocabulary))) / 4, rng.integers(3, size=k) / 2
+def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, form, n_threads):
+    block, bases, rng = random_block(min(n, 3_000_000 // k), m, n_labels)
+    table = np.maximum(rng.integers(-8, 4, (k, len(block.vocabulary))), 0) / 4
+    floors, bias = rng.integers(2, size=(m, k)) / 4, rng.integers(3, size=k) / 2
     weights = rng.integers(1, 4, m).astype(float)
-    padded = np.pad(table, [(0, 0), (0, 1)])
+    padded = np.pad(table + floors[block.vocabulary.owners].T, [(0, 0), (0, 1)])
     scores = bias + sum(w * padded[:, column].T for w, column in zip(weights, bases.T, strict=True))
+    votes, (leads, tops) = Votes(cells_in(table), floors, bias), np.empty((2, len(block)), np.int32)
     with thread_limit(n_threads):
-        clusters = Model(k, weights, Votes(table, bias)).clusters(block)
+        clusters = form(votes, k, weights, block, 1).best(block)
+        (packed := form(votes, k, weights, block, 0)).best(block, leads, tops)
     assert np.array_equal(clusters, np.where((bases >= 0).any(axis=1), scores.argmax(axis=1), -1))
+    ranked = np.sort(np.pad(scores, [(0, 0), (1, 0)])) * packed.scale
+    assert np.array_equal([tops, leads], [ranked[:, -1], ranked[:, -1] - ranked[:, -2]])
+
+
+def test_products_and_highest_rows_of_cells():
+    table = np.maximum(np.random.default_rng(0).integers(-9, 4, (30, 200)), 0) / 2
+    assert np.array_equal(cells_in(table).products(30), np.triu(table @ table.T))
+    assert np.array_equal(cells_in(table).highest_rows(200), table.argmax(axis=0))
 
 
 @pytest.mark.parametrize(("n", "m", "n_labels"), [(50, 1, 3), (40_000, 11, 5), (3000, 6, 300)])
@@ -80,7 +100,6 @@ def test_pair_counts_from_overlaps():
 @pytest.mark.parametrize("whole", [True, False])
 @pytest.mark.parametrize("missing", [0, 0.4])
 def test_pairs(whole, missing):
-    n_groups = 7 if whole else 200
     labels = messy(1, 1100, missing)
     rng = np.random.default_rng(0)
     weights = rng.integers(1, 4, labels.shape[1]) * (1.0 if whole else 0.37)
@@ -91,10 +110,22 @@ def test_pairs(whole, missing):
     means = expected.reshape(11, 100, 11, 100).mean(axis=(1, 3))
     assert np.allclose(pairs.between_groups(np.arange(12) * 100), np.triu(means))
 
-    groups = rng.integers(n_groups, size=1100, dtype=np.int32)
-    joined = ((labels[:, None] == labels) & (labels >= 0)) @ weights
-    inside = groups == np.arange(n_groups)[:, None]
-    assert np.allclose(pairs.products(groups, n_groups), inside @ joined @ inside.T)
+
+@pytest.mark.parametrize("weight", [1.0, 0.37])
+@pytest.mark.parametrize("missing", [0, 0.3])
+def test_seeds_are_drawn_by_distance_and_take_their_nearest_rows(weight, missing):
+    labels, draws = messy(1, 2500, missing), np.random.default_rng(0).random(8)
+    labels = labels[(labels >= 0).any(axis=1)]
+    weights = weight * 2.0 ** np.arange(labels.shape[1])
+    gaps = (1 - np.nan_to_num(reference.coassociation(labels, weights))).round(9)
+    seeds, nearest = [], np.ones(len(labels))
+    for draw in draws:
+        running = np.cumsum(nearest**4)
+        seeds.append(running.searchsorted(draw * running[-1], side="right"))
+        nearest = gaps[seeds].min(axis=0)
+    groups, n_groups = Pairs(cs.Ensemble(labels).source.block, weights).spread(draws)
+    assert n_groups == len(draws)
+    assert np.allclose(gaps[np.array(seeds)[groups], np.arange(len(labels))], nearest)
 
 
 def test_weighted_linkage_equals_scipy_on_repeated_points():

@@ -109,7 +109,14 @@ def test_inconsistent_arrays_never_reach_a_kernel(tmp_path):
         for bad in (array[..., :0], array[None], array.astype(complex), array * 0 - 1.0):
             with pytest.raises(ValueError, match="damaged"):
                 cs.load(rewritten(tmp_path / "model.npz", **{name: bad}))
-    for bad in ({"voters": np.array([0, 1, 7])}, {"names": np.array([0, 9], "i4")},
-                {"n_labels": np.array([2, 2, 3])}, {"table": np.full((2, 6), np.nan)}):  # fmt: skip
+    for bad in (
+        {"voters": np.array([0, 1, 7])},
+        {"names": np.array([0, 9], "i4")},
+        {"n_labels": np.array([2, 2, 3])},
+        {"votes": np.full(7, np.nan)},
+        {"vote_labels": np.array([0, 1, 2, 3, 4, 5, 6], "i4")},
+        {"vote_labels": np.array([1, 0, 2, 3, 4, 5, 5], "i4")},
+        {"floors": np.ones((3, 2))},
+    ):
         with pytest.raises(ValueError, match="damaged"):
             cs.load(rewritten(tmp_path / "model.npz", **bad))

@@ -7,13 +7,16 @@ import numpy as np
 
 from ._files import FilePath, atomic_write
 from ._formats import check_version, expect, reading
+from .ensemble.cells import Cells
 from .ensemble.factorize import name_array
 from .ensemble.vocabulary import Vocabulary, starts_of
 from .ensemble.voters import MOST_WHOLE_WEIGHT
-from .model import Model, Pins, Votes
+from .model import MOST_TABLE_CELLS, Model, Pins
+from .packing import Votes
 from .predictor import Predictor
 
 FORMAT, VERSION = "consensa model", 1
+_CELLS = ("vote_clusters", "vote_labels", "votes")
 
 
 def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -> None:
@@ -43,7 +46,8 @@ def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -
         "names": model.names,
     }
     if model.votes is not None:
-        arrays.update(table=model.votes.table, bias=model.votes.bias)
+        arrays.update(zip(_CELLS, model.votes.cells, strict=True))
+        arrays.update(floors=model.votes.floors, bias=model.votes.bias)
     if model.pins is not None:
         arrays.update(pinned_rows=model.pins.rows, pinned_clusters=model.pins.clusters)
     arrays = {name: array for name, array in arrays.items() if array is not None}
@@ -110,14 +114,7 @@ def _predictor(header: Any, arrays: dict[str, np.ndarray], k: int, n_members: in
     names = _array(arrays, "names", np.int32, k, high=k - 1)
     expect(len(set(names.tolist())) == k, "names")
 
-    votes = pins = None
-    if "table" in arrays:
-        temperature = header["temperature"]
-        expect(temperature is None or 0 < temperature < math.inf, "temperature")
-        bias = _array(arrays, "bias", np.float64, k) if "bias" in arrays else None
-        votes = Votes(
-            _array(arrays, "table", np.float64, k, len(labels), high=1), bias, temperature
-        )
+    pins, votes = None, _votes(header, arrays, k, vocabulary) if "votes" in arrays else None
     if "pinned_rows" in arrays or votes is None:
         rows = _array(arrays, "pinned_rows", vocabulary.ranks.dtype, None, len(voters))
         pins = Pins(rows, _array(arrays, "pinned_clusters", np.int32, len(rows), high=k - 1))
@@ -129,6 +126,22 @@ def _predictor(header: Any, arrays: dict[str, np.ndarray], k: int, n_members: in
         Model(k, weights, votes, pins, names), vocabulary, voters, n_members, members,
         _restored(header["missing_label"]), header["sample_axis"],
     )  # fmt: skip
+
+
+def _votes(header: Any, arrays: dict[str, np.ndarray], k: int, vocabulary: Vocabulary) -> Votes:
+    temperature, n_voters = header["temperature"], len(vocabulary.n_labels)
+    expect(temperature is None or 0 < temperature < math.inf, "temperature")
+    expect(k * len(vocabulary) <= MOST_TABLE_CELLS, "sizes")
+    values = _array(arrays, "votes", np.float64, None, high=1)
+    rows = _array(arrays, "vote_clusters", np.int32, len(values), high=k - 1)
+    columns = _array(arrays, "vote_labels", np.int32, len(values), high=len(vocabulary) - 1)
+    expect((np.diff(columns * np.int64(k) + rows) > 0).all(), "the order of the votes")
+    floors = bias = None
+    if "floors" in arrays:
+        floors = _array(arrays, "floors", np.float64, n_voters, k, high=1 + 1e-9 - values.max())
+    if "bias" in arrays:
+        bias = _array(arrays, "bias", np.float64, k)
+    return Votes(Cells(rows, columns, values), floors, bias, temperature)
 
 
 def _array(

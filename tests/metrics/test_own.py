@@ -5,8 +5,9 @@ from scipy.optimize import linear_sum_assignment
 
 import consensa as cs
 from consensa import metrics
+from consensa.ensemble.cells import Cells
 from consensa.metrics import formulas, stability
-from consensa.metrics.tables import Cells, one_table
+from consensa.metrics.tables import one_table
 from tests import reference
 from tests.helpers import members, messy, planted
 

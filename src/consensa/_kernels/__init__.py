@@ -7,17 +7,30 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .baseline import chance, count, distinct, groups, linkage, rules, runtime
+from .baseline import cells, chance, count, distinct, linkage, rules, runtime
 
 if TYPE_CHECKING:
-    from .baseline import contingency, kmeans, median, narrow, pairs, reassign, scatter
+    from .baseline import (
+        contingency,
+        kmeans,
+        latent,
+        lists,
+        median,
+        narrow,
+        pairs,
+        reassign,
+        scatter,
+    )
 
 __all__ = [
-    "chance", "contingency", "count", "distinct", "groups", "kmeans", "linkage", "median",
-    "narrow", "pairs", "reassign", "rules", "runtime", "scatter",
+    "cells", "chance", "contingency", "count", "distinct", "kmeans", "latent", "linkage", "lists",
+    "median", "narrow", "pairs", "reassign", "rules", "runtime", "scatter",
 ]  # fmt: skip
 
 LEVELS = ("baseline", "avx2", "avx512")[: runtime.best_cpu_level() + 1]
+_VECTOR_KERNELS = (
+    "contingency", "kmeans", "latent", "lists", "median", "narrow", "pairs", "reassign", "scatter",
+)  # fmt: skip
 level = ""
 
 
@@ -25,7 +38,7 @@ def use_level(name: str) -> None:
     global level
     if name not in LEVELS:
         raise ValueError(f"CONSENSA_CPU is {name!r}; on this CPU it can be {', '.join(LEVELS)}.")
-    for module in ("contingency", "kmeans", "median", "narrow", "pairs", "reassign", "scatter"):
+    for module in _VECTOR_KERNELS:
         globals()[module] = import_module(f"{__name__}.{name}.{module}")
     level = name
 

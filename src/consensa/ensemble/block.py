@@ -7,10 +7,12 @@ import numpy as np
 
 from .. import _kernels
 from .._threads import slabs, threads_for
-from .vocabulary import Vocabulary
+from .cells import Cells, Counts
+from .vocabulary import Vocabulary, starts_of
 
 MOST_DENSE_CLUSTERS = 3000
 _CACHED_ROWS = 1 << 14
+_SMALL_TABLE = 1 << 13
 
 
 def transposed(codes: np.ndarray) -> np.ndarray:
@@ -92,36 +94,57 @@ class Block:
         _kernels.count.rename(labels, by_slot, threads_for(2 * len(labels)))
         return labels
 
+    def without_unseen_labels(self) -> "Block":
+        """The rows in canonical codes of only the base clusters that they have."""
+        vocabulary, seen = self.vocabulary, self.sizes() > 0
+        seen_before = starts_of(seen.astype(np.int64))
+        left = Vocabulary(
+            seen_before[vocabulary.starts], vocabulary.names[seen], vocabulary.first_rows[seen]
+        )
+        codes = Block(self.codes, self.offsets, self.slots[seen], left).ranks()
+        return Block.canonical(codes, left, self.repeats)
+
     def count_slots(
-        self, labels: np.ndarray, counts: np.ndarray, before: np.ndarray | None = None
-    ) -> None:
-        """Add the rows to counts[label, slot], or move those whose label differs from `before`."""
-        m = self.codes.shape[1]
-        for rows in slabs(len(self), m):
+        self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
+    ) -> np.ndarray:
+        """As `count`, in a dense table of clusters by slots."""
+        table = np.zeros((1, n_clusters, self.n_slots), np.int64)
+        for rows in slabs(len(self), self.codes.shape[1]):
             codes = self.codes[rows]
             # A thread needs a table of its own, which pays only if the rows far outweigh it.
-            n_threads = min(threads_for(codes.size), codes.size // (8 * counts.size + 1))
-            tables = np.zeros((n_threads, *counts.shape), np.int64) if n_threads > 1 else None
+            n_threads = min(threads_for(codes.size), codes.size // (8 * table.size + 1))
+            tables = np.zeros((n_threads, *table.shape[1:]), np.int64) if n_threads > 1 else table
             _kernels.count.count(
                 codes,
                 self.offsets,
                 labels[rows],
                 None if before is None else before[rows],
                 None if self.repeats is None else self.repeats[rows],
-                counts[None] if tables is None else tables,
+                tables,
             )
-            if tables is not None:
-                counts += tables.sum(axis=0)
+            if tables is not table:
+                table += tables.sum(axis=0)
+        return table[0]
 
-    def count(self, labels: np.ndarray, n_clusters: int) -> np.ndarray:
-        """Return counts[cluster, base cluster] for int32 labels in -1..n_clusters - 1."""
-        counts = np.zeros((n_clusters, self.n_slots), np.int64)
-        self.count_slots(labels, counts)
-        return counts.take(self.slots, axis=1)
+    def count(
+        self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
+    ) -> Counts:
+        """Count int32 labels in -1..n_clusters - 1, or only their change since `before`."""
+        if n_clusters * self.n_slots <= self.codes.size + _SMALL_TABLE:
+            table = self.count_slots(labels, n_clusters, before)
+            sizes = np.add.reduce(table[:, : self.offsets[1]], axis=1)
+            return Counts(Cells(*_kernels.cells.occupied(table, self.slots)), sizes)
+        order, bounds = _kernels.cells.sort_rows(labels, before, n_clusters)
+        sizes = np.zeros(n_clusters, np.int64)
+        cells = _kernels.cells.tabulate(
+            self.codes, self.offsets, self.slots, self.repeats, order, bounds, sizes,
+            threads_for(4 * len(order) * self.codes.shape[1]),
+        )  # fmt: skip
+        return Counts(Cells(*cells), sizes)
 
     def sizes(self) -> np.ndarray:
         """The number of samples in each base cluster."""
-        return self.count(np.zeros(len(self), np.int32), 1)[0]
+        return self.count_slots(np.zeros(len(self), np.int32), 1)[0, self.slots]
 
     def overlaps(self) -> np.ndarray:
         """Return H'H: the samples that each two base clusters share."""

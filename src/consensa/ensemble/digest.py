@@ -76,14 +76,13 @@ class Digest:
         members, times = np.unique(drawn, return_counts=True)
         return replace(self, block=self.block.select(members), weights=times.astype(np.float64))
 
-    def by_original_clusters(self, table: np.ndarray) -> np.ndarray:
-        """Restate a table's columns for the ensemble's base clusters; 0 for those not sampled."""
+    def original_clusters(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ensemble's base clusters that were sampled, and the place of each among `block`'s."""
+        seen = np.flatnonzero(self.sample.sizes())
         original = self.sample.vocabulary
-        seen = self.sample.sizes() > 0
-        seen_before = starts_of(seen.astype(np.int64))
-        within = seen_before[:-1] - seen_before[original.starts[original.owners]]
-        starts = self.block.vocabulary.starts[self.merged_into[original.owners]]
-        return table.take(np.where(seen, starts + within, 0), axis=1) * seen
+        owners = original.owners[seen]
+        within = np.arange(len(seen)) - seen.searchsorted(original.starts)[owners]
+        return seen, self.block.vocabulary.starts[self.merged_into[owners]] + within
 
 
 def make_digest(
@@ -100,7 +99,8 @@ def make_digest(
     sample = Block.canonical(rows, vocabulary, repeats)
     n_labels = vocabulary.n_labels
     if not exact and n_labels.max() > size:
-        rows, n_labels = _without_unseen_labels(sample)
+        seen = sample.without_unseen_labels()
+        rows, n_labels = seen.codes, seen.vocabulary.n_labels
 
     columns = transposed(rows)
     equals: dict[bytes, list[int]] = {}
@@ -183,12 +183,3 @@ def _rows_in_order(source: Source, ascending: np.ndarray) -> np.ndarray:
 def _rows_in_block(block: Block, chosen: np.ndarray) -> np.ndarray:
     first, last = chosen.searchsorted([block.start, block.start + len(block)])
     return block.ranks(block.codes.take(chosen[first:last] - block.start, axis=0))
-
-
-def _without_unseen_labels(sample: Block) -> tuple[np.ndarray, np.ndarray]:
-    vocabulary = sample.vocabulary
-    seen_before = starts_of((sample.sizes() > 0).astype(np.int64))
-    starts = seen_before[vocabulary.starts]
-    by_slot = np.zeros(sample.n_slots, sample.codes.dtype)
-    by_slot[sample.slots] = seen_before[1:] - starts[vocabulary.owners]
-    return by_slot[sample.codes + sample.offsets[:-1]], np.diff(starts)

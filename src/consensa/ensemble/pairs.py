@@ -9,9 +9,6 @@ from .._threads import slabs, threads_for
 from .block import Block, transposed
 from .voters import are_small_integers
 
-# Small enough that BLAS wakes no threads, which would then spin against our own.
-_SMALL_PRODUCT = 1 << 18
-
 
 class Pairs:
     """Similarity is the weight of the members that join two rows, over those that label both.
@@ -62,31 +59,10 @@ class Pairs:
             )
         return out
 
-    def products(self, groups: np.ndarray, n_groups: int, trust: Any = None) -> np.ndarray:
-        """Return, for each two groups, the weight that joins their samples, summed over pairs."""
-        weights = self._trusted(trust)
-        if n_groups**2 * len(self.block.slots) <= _SMALL_PRODUCT:
-            counts = self.block.count(groups, n_groups).astype(np.float64)
-            return (counts * weights[self.block.slots]) @ counts.T
-        order, out = groups.argsort(kind="stable"), np.zeros((n_groups, n_groups))
-        for part in slabs(self.n_members, 30 * self.n_rows):
-            _kernels.groups.products(
-                self.columns[part], self.block.offsets[part.start :], weights, order,
-                groups[order], self.repeats[order], out,
-            )  # fmt: skip
-        return np.maximum(out, out.T)
-
     def spread(self, draws: np.ndarray) -> tuple[np.ndarray, int]:
         """Group the rows round far-flung seeds, one a uniform draw; also count the groups."""
-        distance = np.full(self.n_rows, 2.0)
-        nearest = np.zeros(self.n_rows, np.int32)
-        mass, scratch = self.repeats.astype(np.float64), np.empty(self.n_rows)
-        n_groups = 0
-        for part in slabs(len(draws), self.n_rows * (8 + self.n_members // 8)):
-            n_groups += _kernels.pairs.spread_seeds(
-                *self._rows, mass, draws[part], n_groups, distance, scratch, nearest
-            )
-        return nearest, n_groups
+        nearest, mass = np.zeros(self.n_rows, np.int32), self.repeats.astype(np.float32)
+        return nearest, _kernels.pairs.spread_seeds(*self._rows, mass, draws, nearest)
 
     def histogram(self, steps: int) -> np.ndarray:
         """Count the pairs of samples by similarity.

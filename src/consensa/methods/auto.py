@@ -6,9 +6,10 @@ from ..result import Consensus
 from .cuts import CUT_ROWS, extend_cut
 from .diffusion import diffusion_tree
 from .independence import are_independent
-from .iterate import Fit, iterate, shares, spread_within
+from .iterate import Fit, iterate, scored
 from .job import Job, Options, public_method, run
 from .likelihood import likelihoods
+from .rules import shares
 from .starts import fit_digest, start_size
 
 _MAX_ITER = 100
@@ -20,9 +21,8 @@ def _fit(job: Job) -> Fit:
     if k in (1, len(digest)) or are_independent(digest, clusters, k):
         counts = digest.sample.count(clusters, k)
         fit = iterate(job.voters, likelihoods, counts, digest.sample, _MAX_ITER)
-        fit.objective = spread_within(fit.sweep.counts, job.voters)
         fit.details["strategy"] = "likelihood"
-        return fit
+        return scored(fit, shares, job.voters)
     job.digest = job.digest_of(CUT_ROWS, k)
     groups, tree, steps = diffusion_tree(job.digest, k, job.rng())
     fit = extend_cut(job, tree.cut(k)[groups], k)

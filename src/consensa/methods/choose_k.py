@@ -4,16 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .._blas import serial_blas
 from .._checks import warn
 from ..ensemble.digest import Digest
-from ..metrics.crosstab import block_cells
 from ..metrics.formulas import SCORES
 from ..metrics.tables import Tables
 from ..model import MOST_TABLE_CELLS
 from .diffusion import diffusion_tree
 from .independence import are_independent
-from .iterate import shares
+from .rules import shares
 from .starts import fit_digest
 from .tree import Tree
 
@@ -26,7 +24,7 @@ _MOST_SHORTFALL = 0.15
 
 def member_agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
     """The ARI of a clustering of the digest to each of its members."""
-    cells = block_cells(digest.block, clusters, k)
+    cells = digest.block.count(clusters, k).cells
     return SCORES["adjusted_rand"](Tables(cells, k, digest.block.vocabulary.starts))
 
 
@@ -46,11 +44,13 @@ def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
 
 def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
     """Link clusters by the correlation of their members' label shares."""
-    vocabulary = digest.block.vocabulary
-    profiles = shares(digest.block.count(clusters, k), digest.voters).table
-    profiles -= 1 / vocabulary.n_labels[vocabulary.owners]
-    with serial_blas(k * profiles.size):
-        products = (profiles * digest.voters.cluster_weights) @ profiles.T
+    vocabulary, counts = digest.block.vocabulary, digest.block.count(clusters, k)
+    cells, weights = shares(counts, digest.voters).cells, digest.voters.cluster_weights
+    products = cells.with_values(cells.values * np.sqrt(weights)[cells.columns]).products(k)
+    # Each share is taken less its member's mean, without filling the table.
+    means = 1 / vocabulary.n_labels[vocabulary.owners]
+    toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], k)
+    products += (weights * means**2).sum() - toward - toward[:, None]
     return Tree.by_cosine(products, np.ones(k))
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from ..ensemble.digest import Digest
 from ..model import Model
-from .iterate import Fit, shares, spread_within
+from .iterate import Fit, scored
 from .job import Job
-from .likelihood import log_chances, log_votes
+from .likelihood import log_chances
+from .rules import shares
 from .sweep import sweep, worst_served
 
 CUT_ROWS = 20_000
@@ -28,13 +29,12 @@ def fill_empty(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
 def extend_cut(job: Job, clusters: np.ndarray, k: int) -> Fit:
     """The digest's rows keep their clusters; any other row gets its likeliest."""
     clusters = fill_empty(job.digest, clusters.astype(np.int32), k)
-    votes = log_votes(log_chances(job.digest.sample.count(clusters, k), job.voters))
+    votes = log_chances(job.digest.sample.count(clusters, k), job.voters).votes()
     # Members are far from independent, so memberships rest on their mean, not on their product.
     assert votes.temperature is not None
     votes = votes._replace(temperature=votes.temperature * math.fsum(job.voters.weights.tolist()))
-    model = job.pinned(clusters, votes)
-    done = sweep(job.voters.source, model)
-    return Fit(model, done, spread_within(done.counts, job.voters))
+    model = job.pinned(clusters, k, votes)
+    return scored(Fit(model, sweep(job.voters.source, model), np.nan), shares, job.voters)
 
 
 def cut_with(cut: Callable[[Job], np.ndarray]) -> Callable[[Job], Fit]:

@@ -21,8 +21,10 @@ def diffusion_tree(
     in that. Two groups are alike if the ends of their walks correlate.
     """
     groups, n_groups = group_rows(digest, max(min(max(_GROUPS, 8 * k), _MOST_GROUPS), 2 * k), rng)
-    edges = cluster_trust(digest) / digest.sizes
-    step = digest.pairs.products(groups, n_groups, edges)
+    edges = digest.voters.cluster_weights * cluster_trust(digest) / digest.sizes
+    cells, sizes = digest.block.count(groups, n_groups)
+    step = cells.with_values(cells.values * np.sqrt(edges)[cells.columns]).products(n_groups)
+    step = np.maximum(step, step.T)
     roots = np.sqrt(step.sum(axis=1))
     # In symmetric form, less the stationary part that all walks share.
     walk = step / np.outer(roots, roots) - np.outer(roots, roots) / np.square(roots).sum()
@@ -33,4 +35,4 @@ def diffusion_tree(
         if np.trace(longer) < _FADED:
             break
         steps, products = 2 * steps, longer
-    return groups, Tree.by_cosine(products, np.bincount(groups, digest.repeats)), steps
+    return groups, Tree.by_cosine(products, sizes), steps

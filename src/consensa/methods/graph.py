@@ -29,18 +29,20 @@ def _cut_bipartite(job: Job, trusting: bool = False) -> np.ndarray:
 
 def _balance_coassociation(job: Job) -> Fit:
     pieces = Pieces(job, job.asked)
-    counts = pieces.profiles * pieces.sizes[:, None]
+    factor = pieces.table()
+    roots = np.sqrt(job.digest.voters.cluster_weights / job.digest.weights.max())
     # Whole numbers, so that the product is exact whatever the order of its sums.
-    factor = (counts * np.sqrt(job.digest.voters.cluster_weights)) * (2**16 / counts.max())
-    factor = (factor / np.sqrt(job.digest.weights.max())).round()
+    factor.data = (factor.data * roots[factor.indices] * (2**16 / factor.max())).round()
+    if 20 * factor.nnz > factor.shape[0] * factor.shape[1]:
+        factor = factor.toarray()
     return pieces.fit(metis(factor @ factor.T, pieces.sizes, job.asked, job.seed))
 
 
 def _balance_bipartite(job: Job) -> Fit:
-    from scipy.sparse import bmat, csr_array
+    from scipy.sparse import bmat
 
     pieces = Pieces(job, job.asked)
-    edges = csr_array(pieces.profiles * pieces.sizes[:, None] * job.digest.voters.cluster_weights)
+    edges = pieces.table() * job.digest.voters.cluster_weights
     vertex_weights = np.append(pieces.sizes, np.zeros(edges.shape[1]))
     parts = metis(bmat([[None, edges], [edges.T, None]]), vertex_weights, job.asked, job.seed)
     return pieces.fit(parts[: len(pieces.sizes)])

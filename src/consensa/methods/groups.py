@@ -4,7 +4,7 @@ import numpy as np
 
 from ..ensemble.digest import Digest
 from ..model import Model
-from .iterate import shares
+from .rules import shares
 
 _MOST_VERTICES = 300
 _ROWS_PER_GROUP = 20

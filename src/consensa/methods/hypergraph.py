@@ -5,14 +5,15 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._checks import require
+from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..result import Consensus
 from .cuts import CUT_ROWS, cut_with
 from .groups import settled_groups
-from .iterate import Fit, shares
+from .iterate import Fit
 from .job import Job, Options, public_method, run
-from .likelihood import member_totals
 from .partitioners import Pieces, cut_hypergraph
+from .rules import shares
 from .starts import fit_digest
 
 _SIZE_SLACK = 1.1
@@ -30,14 +31,19 @@ def _part_limits(job: Job, digest: Digest) -> np.ndarray:
     return np.floor(np.maximum(sizes[0], typical) * _SIZE_SLACK)[::-1]
 
 
-def _hyperedges(digest: Digest, counts: np.ndarray) -> tuple[list[list[int]], np.ndarray]:
-    """A group of rows lies in the hyperedge of each label that most of it has."""
-    inside = 2 * counts > member_totals(counts, digest.voters)
-    kept = np.flatnonzero(inside.any(axis=0))
-    if len(kept) > (most := max(_MOST_HYPEREDGES, 10 * len(counts))):
-        kept = kept[np.arange(most) * len(kept) // most]
-    edges = [np.flatnonzero(column).tolist() for column in inside.T[kept]]
-    return edges, digest.voters.cluster_weights[kept]
+def _hyperedges(
+    digest: Digest, counts: Counts, groups: np.ndarray
+) -> tuple[list[list[int]], np.ndarray]:
+    """Vertex i, of the group groups[i], lies in the hyperedge of each label that most of it has."""
+    from scipy.sparse import csr_array
+
+    cells = shares(counts, digest.voters).cells
+    rows, columns, values = cells.where(cells.values > 0.5)
+    kept, columns = np.unique(columns, return_inverse=True)
+    inside = csr_array((values, (columns, rows)), (len(kept), len(counts.sizes)))[:, groups]
+    most = min(len(kept), max(_MOST_HYPEREDGES, 10 * len(groups)))
+    chosen = np.arange(most) * len(kept) // max(most, 1)
+    return list(inside[chosen].tolil().rows), digest.voters.cluster_weights[kept[chosen]]
 
 
 def _cut_hyperedges(job: Job) -> np.ndarray:
@@ -45,8 +51,9 @@ def _cut_hyperedges(job: Job) -> np.ndarray:
     groups, n_groups = settled_groups(digest, job.k, job.rng())
     if n_groups <= job.k:
         return groups
-    edges, weights = _hyperedges(digest, digest.block.count(groups, n_groups))
-    sizes, limits = np.bincount(groups, digest.repeats), _part_limits(job, digest)
+    counts = digest.block.count(groups, n_groups)
+    edges, weights = _hyperedges(digest, counts, np.arange(n_groups))
+    sizes, limits = counts.sizes, _part_limits(job, digest)
     limits[0] = max(limits[0], sizes.max())
     return cut_hypergraph(edges, weights, sizes, limits, job.seed)[groups]
 
@@ -56,7 +63,7 @@ def _balance_hyperedges(job: Job) -> Fit:
     k = min(job.asked, len(pieces.sizes))
     if k in (1, len(pieces.sizes)):
         return pieces.fit(np.arange(len(pieces.sizes)) % k)
-    edges, weights = _hyperedges(digest, pieces.profiles)
+    edges, weights = _hyperedges(digest, pieces.counts, pieces.groups)
     limits = np.full(k, np.ceil(pieces.sizes.sum() / k) + pieces.sizes.max() - 1)
     return pieces.fit(cut_hypergraph(edges, weights, pieces.sizes, limits, job.seed))
 

@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels
-from .._threads import threads_for
 from ..ensemble.block import Block
+from ..ensemble.cells import Counts
 from ..ensemble.voters import Voters
-from ..model import Model, Votes
+from ..model import Model
+from .rules import Rule, disagreement
 from .sweep import sweep_and_refill
 from .tally import Sweep
-
-Rule = Callable[[np.ndarray, Voters], Votes]
 
 
 @dataclass
@@ -31,49 +29,37 @@ class Fit:
     tree: Callable[[], np.ndarray] | None = None
 
 
-def shares(counts: np.ndarray, voters: Voters) -> Votes:
-    """A label's vote for a cluster is its share of the labels that its member gives there."""
-    table = np.empty(counts.shape)
-    _kernels.rules.shares(counts, voters.vocabulary.starts, table, threads_for(counts.size))
-    return Votes(table)
-
-
-def modes(counts: np.ndarray, voters: Voters) -> Votes:
-    """A label votes for the clusters in which it is its member's most common."""
-    table = np.empty(counts.shape)
-    _kernels.rules.modes(counts, voters.vocabulary.starts, table, threads_for(counts.size))
-    return Votes(table)
-
-
-def disagreement(counts: np.ndarray, votes: Votes, voters: Voters) -> float:
-    """The mean shortfall from 1 of the votes that samples get for their own cluster."""
-    return 1 - _kernels.rules.agreement(counts, votes.table, voters.cluster_weights)
-
-
-def spread_within(counts: np.ndarray, voters: Voters) -> float:
-    """IPVC's objective, by which the methods that have none of their own are reported."""
-    return disagreement(counts, shares(counts, voters), voters)
-
-
 def iterate(
     voters: Voters,
     rule: Rule,
-    counts: np.ndarray,
+    counts: Counts,
     spare: Block,
     max_iter: int,
     before: Sweep | None = None,
 ) -> Fit:
-    """Stop at a fixed point, on coming back to an earlier state, or after `max_iter` sweeps."""
+    """Stop at a fixed point, on coming back to an earlier state, or after `max_iter` sweeps.
+
+    The objective is left for the caller to set. `before` is the sweep that gave `counts`, if any.
+    """
     votes = rule(counts, voters)
-    states: list[int] = []
-    while True:
-        model = Model(len(counts), voters.weights, votes)
+    states: set[int] = set()
+    for n_iter in range(1, max_iter + 1):
+        model = Model(len(counts.sizes), voters.weights, votes)
         model, before = sweep_and_refill(voters.source, model, spare, before, again=True)
-        following = rule(before.counts, voters)
-        converged = following.equals(votes)
-        votes = following
-        state = 0 if converged else zlib.crc32(before.counts.data)
-        if converged or state in states or len(states) + 1 == max_iter:
-            objective = disagreement(before.counts, votes, voters)
-            return Fit(model, before, objective, len(states) + 1, converged)
-        states.append(state)
+        following = votes if before.counts is counts else rule(before.counts, voters)
+        if following is votes or following.equals(votes):
+            return Fit(model, before, np.nan, n_iter)
+        counts, votes = before.counts, following
+        state = zlib.crc32(counts.cells.values.data, zlib.crc32(counts.cells.rows.data))
+        if state in states:
+            break
+        states.add(state)
+    assert before is not None
+    return Fit(model, before, np.nan, n_iter, converged=False)
+
+
+def scored(fit: Fit, rule: Rule, voters: Voters) -> Fit:
+    """Set the objective that a rule lowers."""
+    counts = fit.sweep.counts
+    fit.objective = disagreement(counts, rule(counts, voters), voters)
+    return fit

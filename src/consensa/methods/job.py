@@ -13,15 +13,17 @@ from .._docs import F, documented
 from .._progress import progress_bar
 from .._threads import thread_limit
 from ..ensemble import Ensemble
+from ..ensemble.cells import Counts, one_a_column
 from ..ensemble.digest import Digest, make_digest
 from ..ensemble.ensemble import numbered_labels
 from ..ensemble.voters import Voters
-from ..model import MOST_TABLE_CELLS, Model, Pins, Votes
+from ..model import MOST_TABLE_CELLS, Model, Pins
+from ..packing import Votes
 from ..predictor import Predictor, check_out
 from ..result import Consensus
 from .choose_k import choose_k
 from .iterate import Fit
-from .likelihood import log_chances, log_votes
+from .likelihood import log_chances
 from .sweep import sweep_and_refill
 from .tally import Sweep
 
@@ -127,15 +129,15 @@ class Job:
         model, done = sweep_and_refill(self.voters.source, model, self.digest.sample, before)
         return Fit(model, done, np.nan)
 
-    def likeliest(self, counts: np.ndarray) -> np.ndarray:
+    def likeliest(self, counts: Counts) -> np.ndarray:
         """Carry clusters, given by their counts, over to the digest's rows."""
-        votes = log_votes(log_chances(counts, self.voters))
-        return Model(len(counts), self.voters.weights, votes).clusters(self.digest.sample)
+        votes = log_chances(counts, self.voters).votes()
+        return Model(len(counts.sizes), self.voters.weights, votes).clusters(self.digest.sample)
 
-    def pinned(self, clusters: np.ndarray, votes: Votes) -> Model:
+    def pinned(self, clusters: np.ndarray, k: int, votes: Votes) -> Model:
         """A model that labels the digest's rows as given, and all others by the table."""
         sample = self.digest.sample
-        model = Model(len(votes.table), self.voters.weights, votes)
+        model = Model(k, self.voters.weights, votes)
         others = np.flatnonzero(model.clusters(sample) != clusters)
         pins = Pins(sample.codes[others], clusters[others]) if len(others) else None
         return replace(model, pins=pins)
@@ -202,7 +204,7 @@ def _without_table(job: Job) -> Fit:
     # Each distinct row is a cluster, and they are in order of first appearance.
     order = np.arange(k, dtype=np.int32)
     model = Model(k, job.voters.weights, None, Pins(digest.sample.codes, order))
-    return Fit(model, Sweep(np.empty((k, 0)), digest.repeats, order), 0.0)
+    return Fit(model, Sweep(Counts(one_a_column(order[:0], order[:0]), digest.repeats), order), 0.0)
 
 
 def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,59 +1,63 @@
 """The latent class model: given its cluster, a sample's labels are independent."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import _kernels
+from ..ensemble.cells import Cells, Counts
 from ..ensemble.voters import Voters
-from ..model import Votes
-from .iterate import modes
-
-_PRIOR_SAMPLES = 1.0
+from ..packing import Votes
+from .rules import member_totals, mode_cells
 
 
-def member_totals(counts: np.ndarray, voters: Voters) -> np.ndarray:
-    """For each cell of counts[cluster, base cluster], the sum over its member's cells."""
-    vocabulary = voters.vocabulary
-    return np.add.reduceat(counts, vocabulary.starts[:-1], axis=1).take(vocabulary.owners, axis=1)
+class LogChances(NamedTuple):
+    """log P(label | cluster) is gains[cluster, label] + floors[member, cluster] + log rates[label].
 
-
-def log_chances(counts: np.ndarray, voters: Voters) -> np.ndarray:
-    """log P(label | cluster), smoothed by one sample spread as the member's labels are overall."""
-    sizes = counts.sum(axis=0, keepdims=True) + 0.5
-    chances = counts + _PRIOR_SAMPLES * sizes / member_totals(sizes, voters)
-    chances /= member_totals(counts, voters) + _PRIOR_SAMPLES
-    return np.log(chances, out=chances)
-
-
-def log_votes(logs: np.ndarray, log_priors: np.ndarray | None = None) -> Votes:
-    """Scale logarithms into a vote table, in place. A label's shift does not favour any cluster."""
-    logs -= logs.min(axis=0)
-    # A round span keeps one table's scores comparable with the next one's.
-    span = 2.0 ** math.ceil(math.log2(max(logs.max(), 16)))
-    logs /= span
-    return Votes(
-        logs, None if log_priors is None else (log_priors - log_priors.min()) / span, 1 / span
-    )
-
-
-def _denoised(counts: np.ndarray, voters: Voters) -> np.ndarray:
-    """Pull the counts of stray labels toward even noise, as far as they look like it.
-
-    Their chance ups and downs would otherwise pass for evidence (James and Stein 1961).
+    Only the labels that occur in a cluster gain, so the table stays sparse.
     """
-    stray = 1 - modes(counts, voters).table
-    strays = counts * stray
-    totals = member_totals(strays, voters) * stray
-    rates = stray * (strays.sum(axis=0) + 0.5) / (totals.sum(axis=0) + 1)
-    rates /= np.maximum(member_totals(rates, voters), 1e-300)
-    gaps = strays - totals * rates
-    observed = (np.square(gaps) * voters.cluster_weights).sum()
-    by_chance = (totals * rates * (1 - rates) * voters.cluster_weights).sum()
-    return counts - gaps * (round(min(by_chance / observed, 1), 2) if observed else 0)
+
+    gains: Cells
+    floors: np.ndarray
+    rates: np.ndarray
+
+    def votes(self, log_priors: np.ndarray | None = None) -> Votes:
+        """What is the same for all clusters favours none, and is left out."""
+        floors = self.floors - self.floors.min(axis=1, keepdims=True)
+        # A round span keeps one table's scores comparable with the next one's.
+        highest = floors.max() + self.gains.values.max(initial=0)
+        unit = 2.0 ** -math.ceil(math.log2(max(highest, 16)))
+        bias = None if log_priors is None else (log_priors - log_priors.min()) * unit
+        return Votes(self.gains.with_values(self.gains.values * unit), floors * unit, bias, unit)
 
 
-def likelihoods(counts: np.ndarray, voters: Voters) -> Votes:
-    """The rule under which each sample goes to its likeliest cluster."""
-    # The member that labels most of a cluster tells its size best.
-    sizes = np.add.reduceat(counts, voters.vocabulary.starts[:-1], axis=1).max(axis=1)
-    return log_votes(log_chances(_denoised(counts, voters), voters), np.log(sizes + 1.0))
+def _smoothed(
+    cells: Cells, rates: np.ndarray, amounts: np.ndarray, totals: np.ndarray, voters: Voters
+) -> LogChances:
+    """Add amounts[member, cluster] of samples to the counts, spread over the labels by `rates`."""
+    gains = _kernels.latent.log_gains(*cells, voters.vocabulary.owners, rates, amounts)
+    return LogChances(Cells(*gains), np.log(amounts / totals), rates)
+
+
+def log_chances(counts: Counts, voters: Voters, sample: float = 1) -> LogChances:
+    """Smoothed by one `sample` a cluster, spread as the member's labels are overall."""
+    vocabulary, totals = voters.vocabulary, member_totals(counts, voters)
+    cells = counts.cells.with_values(counts.cells.values.astype(np.float64))
+    rates = np.bincount(cells.columns, cells.values, len(vocabulary)) + sample / 2
+    rates /= np.add.reduceat(rates, vocabulary.starts[:-1])[vocabulary.owners]
+    return _smoothed(cells, rates, np.full(totals.shape, float(sample)), totals + sample, voters)
+
+
+def likelihoods(counts: Counts, voters: Voters) -> Votes:
+    """The rule under which each sample goes to its likeliest cluster.
+
+    The chance ups and downs of stray labels would pass for evidence, so they are pulled toward
+    even noise (James and Stein 1961).
+    """
+    totals = member_totals(counts, voters)
+    kept, rates, noise = _kernels.latent.denoise(
+        *counts.cells, voters.vocabulary.starts, voters.weights, totals, mode_cells(counts, voters)
+    )
+    chances = _smoothed(counts.cells.with_values(kept), rates, noise + 1, totals + 1, voters)
+    return chances.votes(np.log(counts.sizes + 1.0))

@@ -17,8 +17,9 @@ from ..model import MOST_TABLE_CELLS, Model, Pins
 from ..result import Consensus
 from .cuts import CUT_ROWS, extend_cut
 from .groups import group_rows
-from .iterate import Fit, shares
+from .iterate import Fit
 from .job import Job, Options, public_method, run
+from .rules import shares
 from .tree import Tree
 from .trust import cluster_trust
 

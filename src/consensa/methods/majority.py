@@ -7,16 +7,19 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._checks import is_integer
+from ..ensemble.cells import Cells, Counts, one_a_column
 from ..ensemble.digest import Digest
 from ..metrics.crosstab import labels_in
 from ..metrics.formulas import adjusted_rand
 from ..metrics.tables import overlap_pairs
-from ..model import Model, Votes
+from ..model import Model
+from ..packing import Votes
 from ..result import Consensus
 from .choose_k import member_agreement
-from .iterate import Fit, disagreement, shares
+from .iterate import Fit
 from .job import Job, Options, open_ensemble, public_method, run
 from .matching import match_all
+from .rules import disagreement, shares
 from .site_weights import view_weights
 from .starts import fit_digest, start_size
 from .sweep import sweep
@@ -102,27 +105,37 @@ def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
             f"reference has {size} clusters, but n_clusters is {n_clusters}: drop one."
         )
     voters, (member, counted) = job.voters, _count_reference(job, reference)
-    matches, _ = match_all(counted.counts, voters.vocabulary.starts)
-    matched = np.zeros(counted.counts.shape)
-    matched[matches, np.arange(len(matches))] = 1
-    # Too slight to outweigh a vote: ties go to the cluster that the labels are more typical of.
-    slight = 2**-8 / math.fsum(voters.weights.tolist())
-    table = (1 - slight) * matched + slight * shares(counted.counts, voters).table
-    if reference is not None and (n_clusters is None or len(table) > job.k):
+    k = len(counted.sizes)
+    matches, _ = match_all(counted.counts.cells, k, voters.vocabulary.starts)
+    cells = _votes(counted.counts, matches, job)
+    if reference is not None and (n_clusters is None or k > job.k):
         # Clusters that were not asked for by number, and win no sample, are dropped.
-        counted = sweep(voters.source, Model(len(table), voters.weights, Votes(table)))
+        counted = sweep(voters.source, Model(k, voters.weights, Votes(cells)))
         job.k = job.k if n_clusters else int(np.count_nonzero(counted.sizes))
-        kept = np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])
-        table, matched = table[kept], matched[kept]
-    fit = job.vote(Votes(table), counted)
+        numbers = np.full(k, -1, np.int32)
+        numbers[np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])] = np.arange(job.k)
+        matches, rows = numbers[matches], numbers[cells.rows]
+        cells = cells._replace(rows=rows).where(rows >= 0)
+    fit = job.vote(Votes(cells), counted)
+    matched = one_a_column(matches, np.ones(len(matches))).where(matches >= 0)
     fit.objective = disagreement(fit.sweep.counts, Votes(matched), voters)
-    fit.details.update(reference=member, matching=partial(_matching, job, matched))
+    fit.details.update(reference=member, matching=partial(_matching, job, matches))
     return fit
 
 
-def _matching(job: Job, table: np.ndarray, names: np.ndarray) -> list[dict[Any, int]]:
+def _votes(counts: Counts, matches: np.ndarray, job: Job) -> Cells:
+    # One more sample in each matched cell, so that the empty ones are listed too.
+    cells = counts.cells.plus(one_a_column(matches, np.ones(len(matches), np.int64)))
+    matched = cells.rows == matches[cells.columns]
+    typical = shares(Counts(cells.with_values(cells.values - matched), counts.sizes), job.voters)
+    # Too slight to outweigh a vote: ties go to the cluster that the labels are more typical of.
+    slight = 2**-8 / math.fsum(job.voters.weights.tolist())
+    return cells.with_values((1 - slight) * matched + slight * typical.cells.values)
+
+
+def _matching(job: Job, matches: np.ndarray, names: np.ndarray) -> list[dict[Any, int]]:
     vocabulary = job.voters.vocabulary
-    labels = np.where(table.any(axis=0), names[table.argmax(axis=0)], -1).tolist()
+    labels = np.append(names, -1)[matches].tolist()
     own, bounds = vocabulary.names.tolist(), vocabulary.starts.tolist()
     matching: list[dict[Any, int]] = [{} for _ in range(job.ensemble.n_members)]
     for member, start, stop in zip(job.voters.members.tolist(), bounds, bounds[1:], strict=False):

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._checks import TooLarge, one_of
+from ..ensemble.cells import Cells
 from ..ensemble.ensemble import numbered_labels
 from ..ensemble.factorize import as_missing_label, name_array
 from ..ensemble.forms import is_series
@@ -13,22 +14,34 @@ from ..metrics.tables import cells_of
 from ..model import MOST_TABLE_CELLS
 
 
-def match_all(counts: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Match each member's clusters to the reference's, from counts[reference, base cluster].
+def match_all(cells: Cells, k: int, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Match each member's clusters to the reference's k, from the cells of their tables.
 
     Return each base cluster's match, and whether it is surplus and so only sent to its nearest.
     """
+    n_labels = np.diff(starts)
+    matches, surplus = cells.highest_rows(starts[-1]), np.zeros(starts[-1], bool)
+    # Among equally many clusters the best matching shares the most samples, so it is at hand if
+    # each cluster shares most with a different one.
+    taken = np.zeros((len(n_labels), k), bool)
+    taken[np.arange(len(n_labels)).repeat(n_labels), matches] = True
+    bounds = cells.columns.searchsorted(starts).tolist()
+    for member in np.flatnonzero((n_labels != k) | ~taken.all(axis=1)).tolist():
+        rows, columns, counts = (part[bounds[member] : bounds[member + 1]] for part in cells)
+        own = slice(starts[member], starts[member + 1])
+        shared = Cells(columns - own.start, rows, counts).dense(n_labels[member], k)
+        matches[own], surplus[own] = _least_hamming(shared)
+    return matches, surplus
+
+
+def _least_hamming(shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     from scipy.optimize import linear_sum_assignment
 
-    labelled = np.add.reduceat(counts, starts[:-1], axis=1).repeat(np.diff(starts), axis=1)
     # The Hamming distance between two clusters' membership bits.
-    costs = (labelled + counts.sum(axis=0) - 2 * counts).T.astype(np.float64, order="C")
+    costs = shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - 2.0 * shared
     matches, surplus = costs.argmin(axis=1), np.ones(len(costs), bool)
-    bounds = starts.tolist()
-    for start, stop in zip(bounds, bounds[1:], strict=False):  # noqa: RUF007
-        own, matched = linear_sum_assignment(costs[start:stop])
-        own += start
-        matches[own], surplus[own] = matched, False
+    own, matched = linear_sum_assignment(costs)
+    matches[own], surplus[own] = matched, False
     return matches, surplus
 
 
@@ -71,10 +84,10 @@ def align(
         )
     own, renamed = np.asarray(own), []
     if len(own_names):
-        rows, columns, amounts = cells_of(np.asarray(theirs), own)
-        counts = np.zeros((len(names), len(own_names)), np.int64)
-        counts[rows, columns] = amounts
-        matches, left = match_all(counts, np.array([0, len(own_names)]))
+        columns, rows, counts = cells_of(own, np.asarray(theirs))
+        order = np.lexsort((rows, columns))
+        cells = Cells(rows[order].astype(np.int32), columns[order].astype(np.int32), counts[order])
+        matches, left = match_all(cells, len(names), np.array([0, len(own_names)]))
         renamed = names[matches].tolist()
         if surplus == "new":
             last = max((x for x in [*names.tolist(), missing] if isinstance(x, int)), default=-1)

@@ -11,7 +11,7 @@ from .._checks import one_of, positive_int
 from .._threads import slabs
 from ..ensemble.digest import Digest
 from ..metrics.formulas import SCORES
-from ..metrics.tables import Tables, dense_cells
+from ..metrics.tables import Tables
 from ..result import Consensus
 from .cuts import extend_cut
 from .iterate import Fit
@@ -45,7 +45,7 @@ class _Partition:
     def start_from(self, labels: np.ndarray) -> "_Partition":
         new = copy.copy(self)
         block, starts = self.block, self.block.vocabulary.starts[:-1]
-        counts = block.count(labels, self.bound).T.astype(np.float64)
+        counts = block.count_slots(labels, self.bound)[:, block.slots].T.astype(np.float64)
         sizes = np.add.reduceat(counts, starts)
         new.counts = np.zeros((block.n_slots, self.bound))
         new.counts[block.slots], new.counts[block.offsets[:-1]] = counts, sizes
@@ -128,7 +128,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
     assert best is not None
     used, clusters = np.unique(best[0].labels, return_inverse=True)
     fit = extend_cut(job, clusters, len(used))
-    tables = Tables(dense_cells(fit.sweep.counts), len(used), job.voters.vocabulary.starts)
+    tables = Tables(fit.sweep.counts.cells, len(used), job.voters.vocabulary.starts)
     weights = job.voters.weights * (tables.n >= min(2, tables.n.max()))
     fit.objective = float(np.average(SCORES[LOSSES[loss]](tables), weights=weights))
     _, fit.n_iter, fit.converged = best

@@ -7,13 +7,16 @@ from typing import Any, Unpack
 import numpy as np
 
 from ..ensemble.block import MOST_DENSE_CLUSTERS
+from ..ensemble.cells import Cells, one_a_column
 from ..ensemble.digest import Digest
-from ..model import Model, Votes
+from ..model import Model
+from ..packing import Votes
 from ..result import Consensus
 from .cuts import CUT_ROWS
-from .iterate import Fit, spread_within
+from .iterate import Fit, scored
 from .job import Job, Options, public_method, run
 from .partitioners import metis
+from .rules import shares
 from .spectral import check_cut_size, split, top_eigenpairs
 
 _MOST_MEMBERS = 300
@@ -43,12 +46,10 @@ def _cut_base_clusters(job: Job, digest: Digest, balanced: bool) -> np.ndarray:
     return split(top_eigenpairs(matrix, job.k, rng)[1], weights / weights.min(), job.k, rng)
 
 
-def _association(digest: Digest, meta: np.ndarray, k: int) -> np.ndarray:
-    """The vote table: each meta-cluster's vote is shared among its base clusters."""
+def _association(digest: Digest, meta: np.ndarray) -> Cells:
+    """The votes: each meta-cluster's is shared among its base clusters."""
     totals = np.bincount(meta, digest.voters.cluster_weights)[meta]
-    table = np.zeros((k, len(meta)))
-    table[meta, np.arange(len(meta))] = totals.min() / totals
-    return table
+    return one_a_column(meta, totals.min() / totals)
 
 
 def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
@@ -61,19 +62,17 @@ def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
     if some is digest:
         return meta
     # Every base cluster joins the meta-cluster whose samples are most like its own.
-    clusters = Model(job.k, some.weights, Votes(_association(some, meta, job.k))).clusters(
-        some.block
-    )
-    shared = digest.block.count(clusters, job.k)
-    sizes = np.bincount(clusters + 1, digest.repeats, job.k + 1)[1:, None]
-    return (shared / (sizes + digest.sizes - shared)).argmax(axis=0)
+    clusters = Model(job.k, some.weights, Votes(_association(some, meta))).clusters(some.block)
+    (rows, columns, shared), sizes = digest.block.count(clusters, job.k)
+    jaccard = shared / (sizes[rows] + digest.sizes[columns] - shared)
+    return Cells(rows, columns, jaccard).highest_rows(len(digest.sizes))
 
 
 def _compete(job: Job, balanced: bool) -> Fit:
-    table = _association(job.digest, _meta_clusters(job, balanced), job.k)
-    fit = job.vote(Votes(job.digest.by_original_clusters(table)))
-    fit.objective = spread_within(fit.sweep.counts, job.voters)
-    return fit
+    rows, _, values = _association(job.digest, _meta_clusters(job, balanced))
+    seen, places = job.digest.original_clusters()
+    fit = job.vote(Votes(Cells(rows[places], seen.astype(np.int32), values[places])))
+    return scored(fit, shares, job.voters)
 
 
 @public_method

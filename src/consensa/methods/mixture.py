@@ -1,52 +1,99 @@
 """Consensus as a latent class model, fitted by EM (Topchy, Jain and Punch 2005)."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import Any, Unpack
 
 import numpy as np
 
+from .._threads import slabs
+from ..ensemble.block import Block
+from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
+from ..ensemble.voters import Voters
+from ..model import Model
 from ..result import Consensus
 from .cuts import CUT_ROWS
-from .iterate import Fit, shares
+from .iterate import Fit
 from .job import Job, Options, public_method, run
-from .likelihood import log_chances, log_votes
+from .likelihood import LogChances, log_chances
+from .rules import shares
 from .starts import START_ROWS, best_of_starts, fit_digest
 from .voting import Start
 
 _TOLERANCE = 1e-5
+# Samples are counted in parts of this many, and a smaller chance counts as none.
+_PARTS = 2**20
+
+
+@dataclass
+class _Shares:
+    """Row rows[i] has amounts[i] parts in the cluster clusters[i]."""
+
+    rows: np.ndarray
+    clusters: np.ndarray
+    amounts: np.ndarray
+
+    def count(self, block: Block, k: int) -> Counts:
+        return reduce(Counts.plus, (
+            replace(block.take(self.rows[part]), repeats=self.amounts[part]).count(
+                self.clusters[part], k
+            )
+            for part in slabs(len(self.rows), 10 * block.codes.shape[1])
+        ))  # fmt: skip
 
 
 @dataclass
 class _Run:
-    logs: np.ndarray
-    log_priors: np.ndarray
-    clusters: np.ndarray
+    shares: _Shares
     objective: float
     n_iter: int
     converged: bool
 
 
+def _maximise(counts: Counts, voters: Voters) -> tuple[LogChances, np.ndarray]:
+    sizes = counts.sizes / _PARTS + 0.5
+    return log_chances(counts, voters, _PARTS), np.log(sizes / sizes.sum())
+
+
+def _expect(digest: Digest, chances: LogChances, log_priors: np.ndarray) -> tuple[_Shares, float]:
+    """Share the rows out among the clusters; also return the log-likelihood of all."""
+    block, repeats, votes = digest.block, digest.repeats, chances.votes(log_priors)
+    model = Model(len(log_priors), digest.weights, votes)
+    best, tops, leads, scale = model.support(block)
+    assert votes.temperature is not None
+    nats = 1 / (scale * votes.temperature)
+    sure = leads * nats > np.log(_PARTS)
+    parts = [(np.flatnonzero(sure), best[sure], repeats[sure] * _PARTS)]
+    logs, unsure = tops * nats, np.flatnonzero(~sure)
+    panels = model.panels(block, mark=0) if len(unsure) else None
+    for part in slabs(len(unsure), 20 * len(log_priors)):
+        assert panels is not None
+        rows = unsure[part]
+        gaps = panels.scores(block.take(rows)) - tops[rows, None]
+        places, clusters = np.nonzero(gaps > -np.log(_PARTS) / nats)
+        odds = np.exp(gaps[places, clusters] * nats)
+        totals = np.bincount(places, odds)
+        logs[rows] += np.log(totals)
+        amounts = (odds * (repeats[rows] * _PARTS / totals)[places]).astype(np.int64)
+        parts.append((rows[places], clusters.astype(np.int32), amounts))
+    # What the votes leave out, as the same for all clusters.
+    common = np.log(chances.rates) + chances.floors.min(axis=1)[block.vocabulary.owners]
+    total = (repeats * (logs + log_priors.min())).sum()
+    total += (digest.sizes * digest.voters.cluster_weights * common).sum()
+    return _Shares(*map(np.concatenate, zip(*parts, strict=True))), float(total)
+
+
 def _em(digest: Digest, clusters: np.ndarray, k: int, max_iter: int) -> _Run:
-    voters, repeats = digest.voters, digest.repeats
-    counts, sizes = digest.block.count(clusters, k), np.bincount(clusters, repeats, k)
-    one_hot, transposed = digest.one_hot, digest.one_hot.T
-    before, n_iter = np.inf, 0
+    found = _Shares(np.arange(len(digest)), clusters, digest.repeats * _PARTS)
+    n_votes, before, n_iter = digest.repeats.sum() * digest.weights.sum(), np.inf, 0
     while True:
-        logs, log_priors = log_chances(counts, voters), np.log((sizes + 0.5) / (sizes + 0.5).sum())
-        scores = np.ascontiguousarray((one_hot @ (logs * voters.cluster_weights).T).T)
-        scores += log_priors[:, None]
-        top = scores.max(axis=0)
-        chances = np.exp(np.maximum(scores - top, -60))
-        totals = chances.sum(axis=0)
-        loss = -float(np.average(top + np.log(totals), weights=repeats)) / voters.weights.sum()
-        n_iter += 1
+        following, total = _expect(digest, *_maximise(found.count(digest.block, k), digest.voters))
+        loss, n_iter = -total / n_votes, n_iter + 1
         converged = before - loss <= _TOLERANCE * abs(loss)
         if converged or n_iter == max_iter:
-            return _Run(logs, log_priors, scores.argmax(axis=0), loss, n_iter, bool(converged))
-        chances *= repeats / totals
-        counts, sizes, before = (transposed @ chances.T).T, chances.sum(axis=1), loss
+            return _Run(found, loss, n_iter, bool(converged))
+        found, before = following, loss
 
 
 def _best_run(job: Job, start: Start) -> _Run:
@@ -61,13 +108,20 @@ def _best_run(job: Job, start: Start) -> _Run:
     )
     if small is digest:
         return best
-    counts = small.sample.count(best.clusters.astype(np.int32), k)
-    return _em(digest, job.likeliest(counts), k, start.max_iter)
+    clusters = _model(best, small, job).clusters(digest.sample)
+    return _em(digest, clusters, k, start.max_iter)
+
+
+def _model(run: _Run, digest: Digest, job: Job) -> Model:
+    chances, log_priors = _maximise(run.shares.count(digest.sample, job.k), job.voters)
+    return Model(job.k, job.voters.weights, chances.votes(log_priors))
 
 
 def _fit(job: Job, start: Start) -> Fit:
     best = _best_run(job, start)
-    fit = job.vote(log_votes(job.digest.by_original_clusters(best.logs), best.log_priors))
+    votes = _model(best, job.digest, job).votes
+    assert votes is not None
+    fit = job.vote(votes)
     fit.objective, fit.n_iter, fit.converged = best.objective, best.n_iter, best.converged
     return fit
 

@@ -10,8 +10,9 @@ from .._checks import require
 from ..ensemble.vocabulary import starts_of
 from ..model import Model
 from .groups import settled_groups
-from .iterate import Fit, disagreement, shares
+from .iterate import Fit, scored
 from .job import Job
+from .rules import shares
 from .tally import tally
 
 _PIECES = 1000
@@ -84,7 +85,7 @@ class Pieces:
         digest, self.job = job.digest, job
         groups, n_groups = settled_groups(digest, k, job.rng())
         votes = shares(digest.sample.count(groups, n_groups), job.voters)
-        model = job.pinned(groups, votes)
+        model = job.pinned(groups, n_groups, votes)
         owners = np.asarray(job.voters.source.collect(model.clusters, np.int32))
         self.samples = np.argsort(owners, kind="stable")[np.count_nonzero(owners < 0) :]
         sizes = np.bincount(owners[self.samples], minlength=n_groups)
@@ -92,8 +93,16 @@ class Pieces:
         self.groups = np.arange(n_groups).repeat(n_pieces)
         places = np.arange(len(self.groups)) - starts_of(n_pieces)[self.groups]
         self.sizes = (sizes[self.groups] + places) // n_pieces[self.groups]
-        counts = digest.block.count(groups, n_groups)
-        self.profiles = (counts / np.bincount(groups, digest.repeats)[:, None])[self.groups]
+        self.counts = digest.block.count(groups, n_groups)
+        self.n_base = len(digest.block.vocabulary)
+
+    def table(self) -> Any:
+        """The samples of each piece in each base cluster, were it typical of its group."""
+        from scipy.sparse import csr_array
+
+        (rows, columns, counts), sizes = self.counts
+        profiles = csr_array((counts / sizes[rows], (rows, columns)), (len(sizes), self.n_base))
+        return (profiles[self.groups] * self.sizes[:, None]).tocsr()
 
     def fit(self, parts: np.ndarray) -> Fit:
         voters = self.job.voters
@@ -102,6 +111,5 @@ class Pieces:
         clusters[self.samples] = parts.repeat(self.sizes)
         done = tally(voters.source, clusters, len(used))
         done.clusters = clusters
-        votes = shares(done.counts, voters)
-        model = Model(len(used), voters.weights, votes)
-        return Fit(model, done, disagreement(done.counts, votes, voters))
+        model = Model(len(used), voters.weights, shares(done.counts, voters))
+        return scored(Fit(model, done, np.nan), shares, voters)

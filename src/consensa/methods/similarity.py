@@ -9,8 +9,8 @@ import numpy as np
 from .._checks import positive_int, seed_from, warn
 from ..ensemble.ensemble import numbered_labels
 from ..result import Consensus
-from .iterate import shares
 from .job import Options, by_size, public_method
+from .rules import shares
 from .starts import best_of_starts
 from .tree import Tree
 from .voting import Start, vote_iteratively

@@ -6,7 +6,9 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from ..ensemble.digest import Digest
-from .iterate import Fit, Rule, iterate
+from .iterate import Fit, iterate, scored
+from .rules import Rule
+from .tally import count_block
 from .tree import Tree
 
 START_ROWS = 2048
@@ -34,10 +36,11 @@ def seeded_partition(digest: Digest, k: int, rng: np.random.Generator) -> np.nda
     groups, n_groups = digest.pairs.spread(rng.random(min(2 * k + 4, len(digest))))
     if n_groups <= k:
         return groups
-    products = digest.pairs.products(groups, n_groups)
-    lengths = np.sqrt(products.diagonal())
-    sizes = np.bincount(groups, digest.repeats)
-    return Tree.grow(-products / lengths / lengths[:, None], sizes).cut(k)[groups]
+    cells, sizes = digest.block.count(groups, n_groups)
+    values = cells.values * np.sqrt(digest.voters.cluster_weights)[cells.columns]
+    values /= np.sqrt(np.bincount(cells.rows, values * values))[cells.rows] + 1e-100
+    cosines = cells.with_values(values.astype(np.float32)).products(n_groups)
+    return Tree.grow(np.negative(cosines, out=cosines), sizes).cut(k)[groups]
 
 
 def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:
@@ -67,8 +70,9 @@ def fit_digest(
     """Return the digest's clusters under the best of several runs of a rule."""
 
     def attempt(_: int) -> Fit:
-        counts = digest.block.count(seeded_partition(digest, k, rng), k)
-        return iterate(digest.voters, rule, counts, digest.block, max_iter)
+        start = count_block(digest.block, seeded_partition(digest, k, rng), k, None)
+        fit = iterate(digest.voters, rule, start.counts, digest.block, max_iter, start)
+        return scored(fit, rule, digest.voters)
 
     clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters
     assert clusters is not None

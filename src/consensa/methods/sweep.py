@@ -47,7 +47,7 @@ def worst_served(
     model: Model, block: Block, clusters: np.ndarray, sizes: np.ndarray
 ) -> tuple[list[int], np.ndarray]:
     """Return a row of low score for each cluster of size 0, and those clusters; none is emptied."""
-    tops, _, _ = model.support(block)
+    _, tops, _, _ = model.support(block)
     left = np.bincount(clusters, minlength=model.n_clusters)
     empty = np.flatnonzero(sizes == 0).astype(np.int32)
     rows: list[int] = []

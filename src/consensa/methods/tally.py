@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _kernels
 from ..ensemble.block import Block
+from ..ensemble.cells import Counts
 from ..ensemble.sources import Resident, Source
 
 NEVER = np.iinfo(np.int64).max
@@ -15,18 +16,20 @@ NEVER = np.iinfo(np.int64).max
 
 @dataclass
 class Sweep:
-    """counts[cluster, base cluster], and each cluster's size and first sample.
+    """A labelling's counts, and each cluster's first sample.
 
-    Rows in memory also keep their clusters and slot counts, so that the next sweep need only count
-    those that move. It takes these arrays over. `shortcut` is what else it may use.
+    Rows in memory keep their clusters instead, so that the next sweep need only count those that
+    move. It takes this array over. `shortcut` is what else it may use.
     """
 
-    counts: np.ndarray
-    sizes: np.ndarray
+    counts: Counts
     first: np.ndarray | None = None
     clusters: np.ndarray | None = None
-    slot_counts: np.ndarray | None = None
     shortcut: Any = None
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.counts.sizes
 
     def first_samples(self, start: int = 0) -> np.ndarray:
         if self.first is not None:
@@ -53,21 +56,16 @@ def tally_member(source: Source, member: int) -> Sweep:
 
 
 def count_block(block: Block, clusters: np.ndarray, n_clusters: int, before: Sweep | None) -> Sweep:
-    if before is None or before.slot_counts is None or len(before.sizes) != n_clusters:
-        slot_counts = np.zeros((n_clusters, block.n_slots), np.int64)
-        block.count_slots(clusters, slot_counts)
-    else:
-        slot_counts = before.slot_counts
-        block.count_slots(clusters, slot_counts, before.clusters)
-    sizes = np.add.reduce(slot_counts[:, : block.offsets[1]], axis=1)
-    return Sweep(slot_counts.take(block.slots, axis=1), sizes, None, clusters, slot_counts)
+    if before is None or before.clusters is None or len(before.sizes) != n_clusters:
+        return Sweep(block.count(clusters, n_clusters), None, clusters)
+    moves = block.count(clusters, n_clusters, before.clusters)
+    return Sweep(before.counts.plus(moves), None, clusters)
 
 
 def tally_block(block: Block, clusters: np.ndarray, n_clusters: int) -> Sweep:
     part = count_block(block, clusters, n_clusters, None)
-    return Sweep(part.counts, part.sizes, part.first_samples(block.start))
+    return Sweep(part.counts, part.first_samples(block.start))
 
 
 def add_sweeps(a: Sweep, b: Sweep) -> Sweep:
-    first = np.minimum(a.first_samples(), b.first_samples())
-    return Sweep(a.counts + b.counts, a.sizes + b.sizes, first)
+    return Sweep(a.counts.plus(b.counts), np.minimum(a.first_samples(), b.first_samples()))

@@ -25,8 +25,8 @@ class Tree:
 
     @classmethod
     def by_cosine(cls, products: np.ndarray, sizes: np.ndarray) -> "Tree":
-        """Average linkage on 1 - cosine, from the items' inner products."""
-        lengths = np.sqrt(products.diagonal()) + 1e-100
+        """Average linkage on 1 - cosine, from the upper triangle of the inner products."""
+        lengths = np.sqrt(np.abs(products.diagonal())) + 1e-100
         # Rounded, so that no merge hangs on the last bits of a BLAS call.
         return cls.grow((1 - products / np.outer(lengths, lengths)).round(9), sizes)
 

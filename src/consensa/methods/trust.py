@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..ensemble.digest import Digest
-from ..metrics.crosstab import block_cells
 
 _THETA = 0.4
 _FEWEST_JUDGES, _WORK = 50, 200_000_000
@@ -16,7 +15,7 @@ def cluster_trust(digest: Digest) -> np.ndarray:
     entropy = np.zeros(len(block.vocabulary))
     for judge, weight in enumerate(judges.weights):
         k = judges.block.vocabulary.n_labels[judge]
-        _, clusters, counts = block_cells(block, judges.block.member_labels(judge), k)
+        _, clusters, counts = block.count(judges.block.member_labels(judge), k).cells
         chances = counts / np.bincount(clusters, counts)[clusters]
         entropy -= weight * np.bincount(clusters, chances * np.log2(chances), len(entropy))
     return np.exp(-entropy / (_THETA * judges.weights.sum()))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, Unpack
 
-import numpy as np
-
 from .._checks import positive_int
+from ..ensemble.cells import Counts
 from ..result import Consensus
-from .iterate import Fit, Rule, iterate, modes, shares
+from .iterate import Fit, iterate, scored
 from .job import Job, Options, public_method, run
+from .rules import Rule, modes, shares
 from .starts import fit_digest, start_size
 from .tally import tally
 
@@ -29,12 +29,13 @@ class Start:
             return None
         return lambda job: max(1, len(job.numbered(self.init, "init")[1]))
 
-    def counts(self, job: Job) -> np.ndarray:
+    def counts(self, job: Job) -> Counts:
         """Count the given start; clusters that it lacks are empty."""
         labels, names = job.numbered(self.init, "init")
         if len(names) > job.k and job.k < len(job.digest):
             raise ValueError(f"init has {len(names)} clusters, but n_clusters is {job.k}.")
-        return tally(job.voters.source, labels, max(job.k, len(names))).counts[: job.k]
+        cells, sizes = tally(job.voters.source, labels, max(job.k, len(names))).counts
+        return Counts(cells.where(cells.rows < job.k), sizes[: job.k])
 
 
 def vote_iteratively(
@@ -47,7 +48,8 @@ def vote_iteratively(
             counts = digest.sample.count(clusters, job.k)
         else:
             counts = start.counts(job)
-        return iterate(job.voters, rule, counts, digest.sample, start.max_iter)
+        found = iterate(job.voters, rule, counts, digest.sample, start.max_iter)
+        return scored(found, rule, job.voters)
 
     return run(method, fit, data, n_clusters, options, start_size, start.own_k)
 

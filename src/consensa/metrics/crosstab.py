@@ -10,11 +10,12 @@ from .. import _kernels
 from .._threads import threads_for
 from ..ensemble import Ensemble
 from ..ensemble.block import Block
+from ..ensemble.cells import Cells
 from ..ensemble.ensemble import is_deferred, numbered_labels, vector_source
 from ..ensemble.factorize import FractionalLabels, as_vector, factorize, name_array
 from ..ensemble.sources import Source
 from ..result import Consensus
-from .tables import Cells, PairCounts, Tables, cells_of, dense_cells, from_pair_sums, one_table
+from .tables import PairCounts, Tables, cells_of, from_pair_sums, one_table
 
 
 class Crosstab(NamedTuple):
@@ -78,7 +79,7 @@ def crosstab(a: Any, b: Any, what: tuple[str, str]) -> Crosstab:
             )
         numbers_b, names_b = factorize(b, None, what[1])
         cells = cells_of(np.asarray(numbers), numbers_b)
-    return Crosstab(cells, names_a, names_b, len(numbers) - int(cells.counts.sum()))
+    return Crosstab(cells, names_a, names_b, len(numbers) - int(cells.values.sum()))
 
 
 def strict_crosstab(labels_true: Any, labels_pred: Any) -> Crosstab:
@@ -137,18 +138,8 @@ def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, np.ndarray]:
 
 
 def _member_cells(source: Source, numbers: Any, k: int) -> Cells:
-    return reduce(add_cells, source.map(partial(block_cells, k=k), numbers))
+    return reduce(Cells.plus, source.map(partial(_block_cells, k=k), numbers))
 
 
-def block_cells(block: Block, numbers: np.ndarray, k: int) -> Cells:
-    if k * block.n_slots <= min(8 * block.codes.size + 4096, 1 << 24):
-        return dense_cells(block.count(numbers, k))
-    parts = []
-    for member, start in enumerate(block.vocabulary.starts[:-1]):
-        rows, columns, counts = cells_of(numbers, block.member_labels(member), block.repeats)
-        parts.append((rows, columns + start, counts))
-    return Cells(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def add_cells(a: Cells, b: Cells) -> Cells:
-    return cells_of(*map(np.concatenate, zip(a, b, strict=True)))
+def _block_cells(block: Block, numbers: np.ndarray, k: int) -> Cells:
+    return block.count(numbers, k).cells

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from .._checks import one_of
+from ..ensemble.cells import Cells, occupied_cells
 from . import formulas
 from ._docs import with_docs
 from .crosstab import pairs_of, strict_crosstab
-from .tables import Cells, dense_cells, one_table
+from .tables import one_table
 
 
 @with_docs
@@ -174,12 +175,12 @@ def mutual_info_score(labels_true: Any, labels_pred: Any, *, contingency: Any = 
         table = np.asarray(contingency)
         if table.ndim != 2 or not table.size:
             raise ValueError(f"contingency must be 2D and not empty, not of shape {table.shape}.")
-        cells = dense_cells(table)
-    if not (np.isfinite(cells.counts) & (cells.counts > 0)).all():
+        cells = occupied_cells(table)
+    if not (np.isfinite(cells.values) & (cells.values > 0)).all():
         raise ValueError("contingency must hold finite counts that are not negative.")
     # Information ignores scale, and the tables' sums take cells of at least 1.
-    counts = cells.counts.astype(np.float64)
-    cells = cells._replace(counts=counts / counts.min(initial=1))
+    counts = cells.values.astype(np.float64)
+    cells = cells.with_values(counts / counts.min(initial=1))
     return float(one_table(cells, *table.shape).information[0])
 
 

@@ -19,7 +19,7 @@ def _table(a: Any, b: Any, missing_label: Any) -> Tables:
     a, b = joined(a, b)
     found = crosstab(a, b, ("the first labelling", "the second labelling"))
     table = found.table(as_missing_label(missing_label))
-    if not table.n[0] and (found.n_missing or len(found.cells.counts)):
+    if not table.n[0] and (found.n_missing or len(found.cells.values)):
         raise ValueError("No sample has a label on both sides, so there is nothing to score.")
     return table
 

@@ -8,7 +8,8 @@ import numpy as np
 from .. import _kernels
 from .._checks import one_of
 from .._threads import slabs, threads_for
-from .tables import Cells, PairCounts, Tables
+from ..ensemble.cells import Cells
+from .tables import PairCounts, Tables
 
 _DENSE_MATCHING = 1 << 24
 
@@ -104,7 +105,7 @@ def _adjusted_mutual_info(table: Tables, average: str) -> float:
 
 def purity(tables: Tables) -> np.ndarray:
     largest = np.zeros(tables.starts[-1], np.int64)
-    np.maximum.at(largest, tables.cells.columns, tables.cells.counts)
+    np.maximum.at(largest, tables.cells.columns, tables.cells.values)
     return ratio(tables.sum_columns(largest), tables.n, 1)
 
 
@@ -117,7 +118,7 @@ def _matched_samples(table: Tables) -> int:
     # A cell that outweighs the rest of its row and column is in every best matching.
     certain = 3 * counts > table.row_sums[0, rows] + table.column_sums[columns]
     rest = table.cells.where(~(np.isin(rows, rows[certain]) | np.isin(columns, columns[certain])))
-    return int(counts[certain].sum()) + (_best_matching(rest) if len(rest.counts) else 0)
+    return int(counts[certain].sum()) + (_best_matching(rest) if len(rest.values) else 0)
 
 
 def _best_matching(cells: Cells) -> int:
@@ -126,7 +127,7 @@ def _best_matching(cells: Cells) -> int:
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
     places = tuple(np.unique(side, return_inverse=True)[1] for side in cells[:2])
-    table = csr_matrix((cells.counts, places))
+    table = csr_matrix((cells.values, places))
     if table.shape[0] * table.shape[1] <= _DENSE_MATCHING:
         dense = table.toarray()
         return int(dense[linear_sum_assignment(dense, maximize=True)].sum())

@@ -9,14 +9,15 @@ import numpy as np
 from .._checks import check_memory
 from ..ensemble import Ensemble
 from ..ensemble.block import MOST_DENSE_CLUSTERS, Block
+from ..ensemble.cells import Cells, occupied_cells
 from ..ensemble.ensemble import default_axis
 from ..ensemble.factorize import as_missing_label
 from ..ensemble.sources import Source
 from . import formulas
 from ._docs import with_docs
-from .crosstab import add_cells, block_cells, labels_in, member_tables, pairs_of
+from .crosstab import labels_in, member_tables, pairs_of
 from .external import joined
-from .tables import Cells, PairCounts, Tables, dense_cells
+from .tables import PairCounts, Tables
 
 
 def _ensemble(data: Any, weights: Any, sample_axis: int | None, missing_label: Any) -> Ensemble:
@@ -299,11 +300,11 @@ def _tables_by_member(source: Source) -> Iterator[Tables]:
     shared = reduce(np.add, source.map(Block.overlaps)) if dense else None
     for member, k in enumerate(vocabulary.n_labels):
         if shared is None:
-            cells = reduce(add_cells, source.map(partial(_cells_of_member, member=member)))
+            cells = reduce(Cells.plus, source.map(partial(_cells_of_member, member=member)))
         else:
-            cells = dense_cells(shared[vocabulary.span(member)])
+            cells = occupied_cells(shared[vocabulary.span(member)])
         yield Tables(cells, k, vocabulary.starts)
 
 
 def _cells_of_member(block: Block, member: int) -> Cells:
-    return block_cells(block, block.member_labels(member), block.vocabulary.n_labels[member])
+    return block.count(block.member_labels(member), block.vocabulary.n_labels[member]).cells

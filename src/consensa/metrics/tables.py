@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _kernels
 from .._threads import threads_for
+from ..ensemble.cells import Cells
 from ..ensemble.factorize import number_rows
 
 _INT64_PAIRS = 3_000_000_000
@@ -27,17 +28,6 @@ def from_pair_sums(n: Any, both: Any, in_a: Any, in_b: Any) -> PairCounts:
     return PairCounts(n * (n - 1) // 2 - in_a - in_b + both, in_b - both, in_a - both, both)
 
 
-class Cells(NamedTuple):
-    """The occupied cells of a table."""
-
-    rows: np.ndarray
-    columns: np.ndarray
-    counts: np.ndarray
-
-    def where(self, kept: np.ndarray) -> "Cells":
-        return self if kept.all() else Cells(*(part[kept] for part in self))
-
-
 def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
     """bincount that stays in the amounts' own type, and so stays exact."""
     if size == 1:
@@ -47,21 +37,16 @@ def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
     return totals
 
 
-def dense_cells(counts: np.ndarray) -> Cells:
-    rows, columns = counts.nonzero()
-    return Cells(rows, columns, counts[rows, columns])
-
-
-def cells_of(a: np.ndarray, b: np.ndarray, amounts: np.ndarray | None = None) -> Cells:
+def cells_of(a: np.ndarray, b: np.ndarray) -> Cells:
     """Cross-tabulate two vectors of numbers below 2**31, leaving out the negative ones."""
-    table = None if amounts is not None else _kernels.contingency.tabulate(a, b, threads_for)
+    table = _kernels.contingency.tabulate(a, b, threads_for)
     if table is not None:
         cells = Cells(*table.cells())
     else:
         pairs = np.empty((len(a), 2), np.int32)
         pairs[:, 0], pairs[:, 1] = a, b
         numbers, pairs = number_rows(pairs)
-        counts = np.bincount(numbers, amounts).astype(np.int64, copy=False)
+        counts = np.bincount(numbers)
         cells = Cells(pairs[:, 0].astype(np.int64), pairs[:, 1].astype(np.int64), counts)
     return cells.where((cells.rows >= 0) & (cells.columns >= 0))
 
@@ -107,12 +92,12 @@ class Tables:
     @cached_property
     def row_sums(self) -> np.ndarray:
         """Of shape (tables, rows)."""
-        sums = add_up(self._cell_rows, self.cells.counts, len(self) * self.n_rows)
+        sums = add_up(self._cell_rows, self.cells.values, len(self) * self.n_rows)
         return sums.reshape(len(self), self.n_rows)
 
     @cached_property
     def column_sums(self) -> np.ndarray:
-        return add_up(self.cells.columns, self.cells.counts, self.starts[-1])
+        return add_up(self.cells.columns, self.cells.values, self.starts[-1])
 
     @cached_property
     def n(self) -> np.ndarray:
@@ -133,7 +118,7 @@ class Tables:
 
         return from_pair_sums(
             self.n.astype(exact),
-            self.sum_cells(pairs_in(self.cells.counts)),
+            self.sum_cells(pairs_in(self.cells.values)),
             pairs_in(self.row_sums).sum(axis=1),
             self.sum_columns(pairs_in(self.column_sums)),
         )
@@ -153,12 +138,12 @@ class Tables:
     @cached_property
     def entropy_a_given_b(self) -> np.ndarray:
         within = self.column_sums[self.cells.columns]
-        return self.sum_cells(_surprise(self.cells.counts, within)) / self._n
+        return self.sum_cells(_surprise(self.cells.values, within)) / self._n
 
     @cached_property
     def entropy_b_given_a(self) -> np.ndarray:
         within = self.row_sums.ravel()[self._cell_rows]
-        return self.sum_cells(_surprise(self.cells.counts, within)) / self._n
+        return self.sum_cells(_surprise(self.cells.values, within)) / self._n
 
     @cached_property
     def information(self) -> np.ndarray:

@@ -28,9 +28,6 @@ def spread_seeds(
     has_missing: bool,
     mass: ndarray,
     draws: ndarray,
-    first: int,
-    distance: ndarray,
-    scratch: ndarray,
     nearest: ndarray,
 ) -> int: ...
 def tally_pairs(
@@ -38,7 +35,7 @@ def tally_pairs(
     offsets: ndarray,
     weights: ndarray,
     has_missing: bool,
-    repeats: ndarray,
+    repeats: ndarray | None,
     first: int,
     last: int,
     histogram: ndarray,

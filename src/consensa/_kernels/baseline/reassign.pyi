@@ -2,15 +2,17 @@ from numpy import ndarray
 
 def items_to_alignment(buffer: ndarray) -> int: ...
 def pack(
+    rows: ndarray,
+    columns: ndarray,
     votes: ndarray,
+    floors: ndarray | None,
     weights: ndarray,
     owners: ndarray,
-    bias: ndarray | None,
     slots: ndarray,
     scale: float,
+    bias: ndarray,
     mark: int,
     table: ndarray,
-    n_threads: int,
 ) -> None: ...
 def best_clusters(
     codes: ndarray,

@@ -1,5 +1,20 @@
 from numpy import ndarray
 
-def shares(counts: ndarray, starts: ndarray, out: ndarray, n_threads: int) -> None: ...
-def modes(counts: ndarray, starts: ndarray, out: ndarray, n_threads: int) -> None: ...
-def agreement(counts: ndarray, votes: ndarray, weights: ndarray) -> float: ...
+def member_totals(
+    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray
+) -> None: ...
+def shares(
+    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray, out: ndarray
+) -> None: ...
+def modes(
+    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, out: ndarray
+) -> None: ...
+def agreement(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    vote_rows: ndarray,
+    vote_columns: ndarray,
+    votes: ndarray,
+    weights: ndarray,
+) -> float: ...

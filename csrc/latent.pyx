@@ -1,0 +1,133 @@
+"""The latent class model's chances, from the cells of its counts, and how well it fits."""
+
+from libc.math cimport fmax, fmin, log, round
+from libc.stdint cimport int32_t, int64_t
+
+import numpy as np
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object INT32 = np.dtype(np.int32)
+
+
+def denoise(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] starts, const double[::1] weights, const int64_t[:, ::1] totals,
+    const int64_t[:, ::1] modes,
+):
+    """Pull the counts of stray labels toward even noise, as far as they look like it.
+
+    Return the cells' new counts, each base cluster's share of its member's noise, and the
+    amount[member, cluster] of noise to add to all cells in those shares.
+    """
+    cdef Py_ssize_t i, j, c, base, stop, first = 0, m = totals.shape[0], k = totals.shape[1]
+    found = empty(rows.shape[0]), zeros(starts[m]), zeros((m, k))
+    cdef double[::1] kept = found[0], rates = found[1], seen = zeros(starts[m])
+    cdef double[:, ::1] amounts = found[2]
+    cdef double strays, total, squares, rate, gaps, observed = 0, by_chance = 0
+    for j in range(m):
+        stop, total = first, 0
+        while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
+            if modes[j, rows[stop]] == stop:
+                strays = totals[j, rows[stop]] - counts[stop]
+                total += strays
+                seen[columns[stop]] -= strays
+            else:
+                rates[columns[stop]] += counts[stop]
+            stop += 1
+        # A label's rate is judged among the strays of the clusters where it is not the mode.
+        strays, total, squares = total, 0, 0
+        for base in range(starts[j], starts[j + 1]):
+            rates[base] = (rates[base] + 0.5) / (seen[base] + strays + 1)
+            total += rates[base]
+        for base in range(starts[j], starts[j + 1]):
+            rates[base] /= total
+            squares += rates[base] * rates[base]
+        gaps = 0
+        for c in range(k):
+            i = modes[j, c]
+            if i >= 0 and totals[j, c] > counts[i]:
+                strays, rate = totals[j, c] - counts[i], rates[columns[i]]
+                amounts[j, c] = strays / (1 - rate)
+                total = amounts[j, c] * amounts[j, c] * (squares - rate * rate)
+                gaps += total
+                by_chance += weights[j] * (strays - total / strays)
+        for i in range(first, stop):
+            if modes[j, rows[i]] != i:
+                gaps += counts[i] * (counts[i] - 2 * amounts[j, rows[i]] * rates[columns[i]])
+        observed += weights[j] * gaps
+        first = stop
+
+    cdef double pull = 0
+    if by_chance > 1e-6:
+        pull = round(100 * fmin(by_chance / fmax(observed, 1e-6), 1)) / 100
+    j = 0
+    for i in range(rows.shape[0]):
+        while columns[i] >= starts[j + 1]:
+            j += 1
+        if modes[j, rows[i]] == i:
+            kept[i] = counts[i] - pull * amounts[j, rows[i]] * rates[columns[i]]
+        else:
+            kept[i] = counts[i] * (1 - pull)
+    return found[0], found[1], found[2] * pull
+
+
+def log_gains(
+    const int32_t[::1] rows, const int32_t[::1] columns, const double[::1] counts,
+    const int64_t[::1] owners, const double[::1] rates, const double[:, ::1] amounts,
+):
+    """Return the cells of log(1 + count / its smoothing), where the count is above 0."""
+    cdef Py_ssize_t i, found = 0, n = rows.shape[0]
+    cells = empty(n, INT32), empty(n, INT32), empty(n)
+    cdef int32_t[::1] out_rows = cells[0], out_columns = cells[1]
+    cdef double[::1] out = cells[2]
+    for i in range(n):
+        if counts[i] > 0:
+            out_rows[found], out_columns[found] = rows[i], columns[i]
+            out[found] = log(
+                1 + counts[i] / (amounts[owners[columns[i]], rows[i]] * rates[columns[i]])
+            )
+            found += 1
+    return cells[0][:found], cells[1][:found], cells[2][:found]
+
+
+def residuals(
+    const int64_t[:, ::1] observed, const int64_t[:, ::1] counts, const int64_t[::1] offsets,
+    Py_ssize_t member,
+):
+    """Compare observed[a member's label, slot] to what counts[cluster, slot] predict.
+
+    Both count only the rows that it labels. Return, over the other members' base clusters, the
+    sums of the squared gaps, of their variances under independence, and of the squares of those.
+    """
+    cdef Py_ssize_t label, c, j, slot, k = counts.shape[0], n_slots = counts.shape[1]
+    cdef double[:, ::1] work = zeros((2 * k + 3, n_slots))
+    cdef double* gaps = &work[2 * k, 0]
+    cdef double* variances = gaps + n_slots
+    cdef double* counted = variances + n_slots
+    cdef double[::1] labelled = zeros(k)
+    cdef double chance, spread, residual = 0, variance = 0, variance_squared = 0
+    for j in range(offsets.shape[0] - 1):
+        for slot in range(offsets[j] + 1, offsets[j + 1]):
+            counted[slot] = j != member
+    for c in range(k):
+        for slot in range(offsets[member], offsets[member + 1]):
+            labelled[c] += counts[c, slot]
+        chance = 1 / fmax(labelled[c], 1)
+        for slot in range(n_slots):
+            work[c, slot] = counts[c, slot] * counted[slot]
+            work[k + c, slot] = work[c, slot] * (1 - work[c, slot] * chance)
+    for label in range(observed.shape[0]):
+        for slot in range(n_slots):
+            gaps[slot], variances[slot] = observed[label, slot] * counted[slot], 0
+        for c in range(k):
+            if counts[c, offsets[member] + 1 + label]:
+                chance = counts[c, offsets[member] + 1 + label] / labelled[c]
+                spread = chance * (1 - chance)
+                for slot in range(n_slots):
+                    gaps[slot] -= chance * work[c, slot]
+                    variances[slot] += spread * work[k + c, slot]
+        for slot in range(n_slots):
+            residual += gaps[slot] * gaps[slot]
+            variance += variances[slot]
+            variance_squared += variances[slot] * variances[slot]
+    return residual, variance, variance_squared

@@ -1,0 +1,110 @@
+"""Pick each sample's best cluster from the few that its labels vote for.
+
+It gives the very scores of `reassign`, and is faster where most of the vote table is 0.
+"""
+
+from cython.parallel cimport prange, threadid
+from libc.stdint cimport INT32_MAX, int32_t, int64_t
+
+from codes cimport ceil_div, code_t
+from votes cimport whole_vote
+
+cdef enum:
+    BLOCK = 512
+
+
+cdef struct Lists:
+    const int64_t* offsets
+    const int32_t* spans
+    const int32_t* entries
+    const int32_t* floors
+    const int32_t* base
+    Py_ssize_t m
+    int32_t k
+    int32_t mark
+    int32_t unvoted
+
+
+def pack(
+    const int32_t[::1] rows, const int32_t[::1] columns, const double[::1] votes,
+    const double[:, ::1] floors, const double[::1] weights, const int64_t[::1] owners,
+    const int64_t[::1] slots, double scale, int32_t[:, ::1] spans, int32_t[:, ::1] entries,
+    int32_t[:, ::1] whole_floors,
+):
+    """Write each vote's cluster and score to `entries`, and their range to spans[slot]."""
+    cdef Py_ssize_t base, j, c, i = 0
+    with nogil:
+        for base in range(slots.shape[0]):
+            spans[slots[base], 0] = i
+            while i < rows.shape[0] and columns[i] == base:
+                entries[i, 0] = rows[i]
+                entries[i, 1] = whole_vote(votes[i], scale, weights[owners[base]])
+                i += 1
+            spans[slots[base], 1] = i
+        for j in range(whole_floors.shape[0]):
+            for c in range(whole_floors.shape[1]):
+                whole_floors[j, c] = whole_vote(floors[j, c], scale, weights[j])
+
+
+cdef void best_block(
+    const Lists* lists, const code_t* codes, Py_ssize_t n, int32_t* scores, int32_t* labels,
+    int32_t* leads, int32_t* tops,
+) noexcept nogil:
+    cdef Py_ssize_t i, j, entry
+    cdef int32_t c, top, best, second, marks, k = lists.k
+    cdef const int32_t* span
+    cdef const int32_t* entries = lists.entries
+    cdef const int32_t* base = lists.base
+    for c in range(k):
+        scores[c] = base[c]
+    for i in range(n):
+        marks = 0
+        for j in range(lists.m):
+            span = lists.spans + 2 * (lists.offsets[j] + codes[i * lists.m + j])
+            if span[0] >= 0:
+                marks += lists.mark
+                for entry in range(span[0], span[1]):
+                    scores[entries[2 * entry]] += entries[2 * entry + 1]
+            elif lists.floors:
+                for c in range(k):
+                    scores[c] -= lists.floors[j * k + c]
+        top, best, second = 0, k, 0
+        for c in range(k):
+            top = max(top, scores[c])
+        for c in range(k):
+            best = min(best, c | (0 if scores[c] == top else INT32_MAX))
+        labels[i] = best if top + marks > lists.unvoted else -1
+        if leads:
+            scores[best] = 0
+            for c in range(k):
+                second = max(second, scores[c])
+            leads[i] = top - second
+        if tops:
+            tops[i] = top + marks
+        for c in range(k):
+            scores[c] = base[c]
+
+
+def best_clusters(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, ::1] spans,
+    const int32_t[:, ::1] entries, const int32_t[:, ::1] floors, const int32_t[::1] base,
+    int32_t mark, int32_t unvoted, int32_t[::1] labels, int32_t[::1] leads, int32_t[::1] tops,
+    int32_t[:, ::1] scratch,
+):
+    """As in `reassign`. `base` is the bias plus all floors, and `unvoted` the highest bias."""
+    cdef Lists lists = Lists(
+        &offsets[0], &spans[0, 0], &entries[0, 0], NULL, &base[0], codes.shape[1], base.shape[0],
+        mark, unvoted,
+    )
+    if floors.shape[0]:
+        lists.floors = &floors[0, 0]
+    cdef bint has_leads = leads is not None, has_tops = tops is not None
+    cdef Py_ssize_t block, start, n = codes.shape[0]
+    cdef int n_threads = scratch.shape[0]
+    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
+        start = block * BLOCK
+        best_block(
+            &lists, &codes[start, 0], min(n - start, <Py_ssize_t>BLOCK), &scratch[threadid(), 0],
+            &labels[start], &leads[start] if has_leads else NULL,
+            &tops[start] if has_tops else NULL,
+        )

@@ -1,0 +1,22 @@
+from numpy import ndarray
+
+def denoise(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    starts: ndarray,
+    weights: ndarray,
+    totals: ndarray,
+    modes: ndarray,
+) -> tuple[ndarray, ndarray, ndarray]: ...
+def log_gains(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    owners: ndarray,
+    rates: ndarray,
+    amounts: ndarray,
+) -> tuple[ndarray, ndarray, ndarray]: ...
+def residuals(
+    observed: ndarray, counts: ndarray, offsets: ndarray, member: int
+) -> tuple[float, float, float]: ...

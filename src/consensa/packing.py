@@ -1,0 +1,169 @@
+"""Votes, and the two integer forms in which the kernels take them. Both give the same scores."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _kernels
+from ._threads import slabs, threads_for
+from .ensemble.block import Block
+from .ensemble.cells import Cells
+
+_LANES = 16
+_TOP_SCORE = 2**26
+
+
+class Votes(NamedTuple):
+    """A label's vote for a cluster, in [0, 1]: its cell, plus floors[its member, cluster].
+
+    A cluster's score is its bias plus its votes, each times its member's weight. Membership is
+    proportional to the score or, given a temperature, to exp(score / temperature).
+    """
+
+    cells: Cells
+    floors: np.ndarray | None = None
+    bias: np.ndarray | None = None
+    temperature: float | None = None
+
+    def equals(self, other: "Votes") -> bool:
+        return self.cells.equals(other.cells) and all(
+            mine is theirs or np.array_equal(mine, theirs)
+            for mine, theirs in zip(self[1:], other[1:], strict=True)
+        )
+
+
+class Packed:
+    """Votes for the slots of one block. Each adds `mark`, so that a row without any can be told."""
+
+    work_per_row: int
+
+    def __init__(self, votes: Votes, k: int, weights: np.ndarray) -> None:
+        highest = math.fsum(weights.tolist()) + (0 if votes.bias is None else votes.bias.max())
+        # A power of two keeps votes that tie exactly in a tie.
+        self.scale = 2.0 ** math.floor(math.log2(_TOP_SCORE / highest))
+        if votes.bias is None:
+            self.bias = np.zeros(k, np.int32)
+        else:
+            self.bias = (votes.bias * self.scale).astype(np.int32)
+
+    def best(
+        self, block: Block, leads: np.ndarray | None = None, tops: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Return each row's best cluster, the first of equals, or -1.
+
+        `tops` gets its score, and `leads` that less the second best.
+        """
+        clusters = np.empty(len(block), np.int32)
+        for rows in slabs(len(block), self.work_per_row):
+            self._best(
+                block.codes[rows], block.offsets, clusters[rows],
+                None if leads is None else leads[rows], None if tops is None else tops[rows],
+                threads_for((rows.stop - rows.start) * self.work_per_row),
+            )  # fmt: skip
+        return clusters
+
+    def _best(
+        self,
+        codes: np.ndarray,
+        offsets: np.ndarray,
+        clusters: np.ndarray,
+        leads: np.ndarray | None,
+        tops: np.ndarray | None,
+        n_threads: int,
+    ) -> None:
+        raise NotImplementedError
+
+
+class Panels(Packed):
+    """The whole table, in panels of 16 clusters."""
+
+    def __init__(self, votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> None:
+        super().__init__(votes, k, weights)
+        self.table = _aligned_zeros((-(-k // _LANES), block.n_slots + 1, _LANES))
+        self.work_per_row = len(self.table) * len(weights)
+        _kernels.reassign.pack(
+            *votes.cells, votes.floors, weights, block.vocabulary.owners, block.slots, self.scale,
+            self.bias, mark, self.table,
+        )  # fmt: skip
+
+    def _best(
+        self,
+        codes: np.ndarray,
+        offsets: np.ndarray,
+        clusters: np.ndarray,
+        leads: np.ndarray | None,
+        tops: np.ndarray | None,
+        n_threads: int,
+    ) -> None:
+        _kernels.reassign.best_clusters(
+            codes, offsets, self.table, clusters, leads, tops, n_threads
+        )
+
+    def scores(self, block: Block) -> np.ndarray:
+        """Of shape (rows, clusters)."""
+        scores = np.empty((len(block), len(self.table) * _LANES), np.int32)
+        _kernels.reassign.scores(block.codes, block.offsets, self.table, scores)
+        return scores[:, : len(self.bias)]
+
+    def most_gain(self, before: "Panels", block: Block) -> int:
+        """The most that a cluster can have gained on another, in any row, since that table."""
+        change = (self.table - before.table) // _LANES
+        by_slot = change.max(axis=(0, 2)) - change.min(axis=(0, 2))
+        return int(np.maximum.reduceat(by_slot, block.offsets).sum(dtype=np.int64))
+
+
+class Lists(Packed):
+    """For each slot, the clusters that it votes for."""
+
+    def __init__(
+        self, votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int, work_per_row: int
+    ) -> None:
+        super().__init__(votes, k, weights)
+        self.mark, self.work_per_row = mark, work_per_row
+        self.spans = np.full((block.n_slots, 2), -1, np.int32)
+        self.entries = np.empty((len(votes.cells.rows) + 1, 2), np.int32)
+        self.floors = np.empty((0 if votes.floors is None else len(weights), k), np.int32)
+        _kernels.lists.pack(
+            *votes.cells, votes.floors, weights, block.vocabulary.owners, block.slots, self.scale,
+            self.spans, self.entries, self.floors,
+        )  # fmt: skip
+        self.base = self.bias + self.floors.sum(axis=0, dtype=np.int32)
+
+    def _best(
+        self,
+        codes: np.ndarray,
+        offsets: np.ndarray,
+        clusters: np.ndarray,
+        leads: np.ndarray | None,
+        tops: np.ndarray | None,
+        n_threads: int,
+    ) -> None:
+        # A gap, so that threads share no cache line.
+        scratch = np.empty((n_threads, _LANES * (len(self.base) // _LANES + 3)), np.int32)
+        _kernels.lists.best_clusters(
+            codes, offsets, self.spans, self.entries, self.floors, self.base, self.mark,
+            self.bias.max(), clusters, leads, tops, scratch,
+        )  # fmt: skip
+
+
+def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> Packed:
+    """Choose the form that is faster for this block. Work is counted in vector additions."""
+    n_panels, m = -(-k // _LANES), len(weights)
+    as_panels = n_panels * (m + 8 * block.n_slots // max(len(block), 1))
+    as_lists = 8 * n_panels + 6 * m + 60
+    if as_lists < as_panels and len(votes.cells.rows):
+        # The labels with long lists tend to be the common ones.
+        lengths = np.bincount(votes.cells.columns)
+        as_lists += 3 * m * int(np.square(lengths).sum()) // len(votes.cells.rows)
+        if as_lists < as_panels:
+            return Lists(votes, k, weights, block, mark, as_lists)
+    return Panels(votes, k, weights, block, mark)
+
+
+def _aligned_zeros(shape: tuple[int, int, int]) -> np.ndarray:
+    """A vector load that straddles two cache lines costs double."""
+    size = math.prod(shape)
+    buffer = np.zeros(size + _LANES, np.int32)
+    skip = _kernels.reassign.items_to_alignment(buffer)
+    return buffer[skip : skip + size].reshape(shape)
