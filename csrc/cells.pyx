@@ -198,6 +198,38 @@ def highest_rows(
         out[columns[i]] = rows[best]
 
 
+def square_sums(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] values,
+    const int64_t[::1] owners, const int32_t[::1] merged, double[:, ::1] out,
+):
+    """With row r renamed merged[r], add for each member's table its sum to out[0], and the squares
+    of its cells, row sums and column sums to out[1], out[2] and out[3].
+    """
+    cdef Py_ssize_t i, j, row, member_start = 0, column_start = 0, n = rows.shape[0]
+    cdef double[:, ::1] sums = zeros((2, merged.shape[0]))
+    cdef double value, column = 0, in_cells = 0, in_rows = 0
+    for i in range(n):
+        row, value = merged[rows[i]], values[i]
+        in_cells += value * (2 * sums[0, row] + value)
+        in_rows += value * (2 * sums[1, row] + value)
+        sums[0, row] += value
+        sums[1, row] += value
+        column += value
+        if i + 1 < n and columns[i + 1] == columns[i]:
+            continue
+        for j in range(column_start, i + 1):
+            sums[0, merged[rows[j]]] = 0
+        j = owners[columns[i]]
+        out[0, j] += column
+        out[1, j], out[2, j] = in_cells, in_rows
+        out[3, j] += column * column
+        column_start, column = i + 1, 0
+        if i + 1 < n and owners[columns[i + 1]] != j:
+            for j in range(member_start, i + 1):
+                sums[1, merged[rows[j]]] = 0
+            member_start, in_cells, in_rows = i + 1, 0, 0
+
+
 ctypedef fused real_t:
     float
     double

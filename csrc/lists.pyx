@@ -4,7 +4,7 @@ It gives the very scores of `reassign`, and is faster where most of the vote tab
 """
 
 from cython.parallel cimport prange, threadid
-from libc.stdint cimport INT32_MAX, int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t
 
 from codes cimport ceil_div, code_t
 from votes cimport whole_vote
@@ -51,7 +51,7 @@ cdef void best_block(
     int32_t* leads, int32_t* tops,
 ) noexcept nogil:
     cdef Py_ssize_t i, j, entry
-    cdef int32_t c, top, best, second, marks, k = lists.k
+    cdef int32_t c, place, top, best, second, marks, k = lists.k
     cdef const int32_t* span
     cdef const int32_t* entries = lists.entries
     cdef const int32_t* base = lists.base
@@ -68,11 +68,15 @@ cdef void best_block(
             elif lists.floors:
                 for c in range(k):
                     scores[c] -= lists.floors[j * k + c]
-        top, best, second = 0, k, 0
+        top = best = second = 0
         for c in range(k):
             top = max(top, scores[c])
         for c in range(k):
-            best = min(best, c | (0 if scores[c] == top else INT32_MAX))
+            # Counted from the end, so that the first of equals is a maximum too.
+            place = k - c
+            place = place if scores[c] == top else 0
+            best = max(best, place)
+        best = k - best
         labels[i] = best if top + marks > lists.unvoted else -1
         if leads:
             scores[best] = 0

@@ -1,6 +1,6 @@
 """Turn small integer labels into compact codes, without sorting."""
 
-from cython.parallel cimport prange
+from cython.parallel cimport prange, threadid
 from libc.math cimport NAN
 from libc.stdint cimport (
     int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -133,23 +133,26 @@ cdef void widen_range(
         highest[i] = max(highest[i], codes[i])
 
 
-def code_range(const code_t[:, ::1] codes, code_t[:, ::1] below, code_t[:, ::1] highest):
-    """Fold the rows into `below` (lowest code - 1) and `highest`, a tile of rows at a time."""
-    cdef Py_ssize_t tile, start, n = codes.shape[0], step = below.shape[0]
-    with nogil:
-        for tile in range(ceil_div(n, step)):
-            start = tile * step
-            widen_range(
-                &codes[start, 0], min(step, n - start) * codes.shape[1],
-                &below[0, 0], &highest[0, 0],
-            )
+def code_range(const code_t[:, ::1] codes, code_t[:, :, ::1] below, code_t[:, :, ::1] highest):
+    """Fold the rows into `below` (lowest code - 1) and `highest`, a tile of rows a thread."""
+    cdef Py_ssize_t tile, start, n = codes.shape[0], step = below.shape[1]
+    cdef int n_threads = below.shape[0]
+    for tile in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="static"):
+        start = tile * step
+        widen_range(
+            &codes[start, 0], min(step, n - start) * codes.shape[1],
+            &below[threadid(), 0, 0], &highest[threadid(), 0, 0],
+        )
 
 
 def first_rows(
-    const code_t[:, ::1] codes, const int64_t[::1] offsets, int64_t[::1] unseen,
-    int64_t[::1] first,
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] most,
+    int64_t[::1] found, int64_t[::1] first, int64_t[::1] order,
 ):
-    """Note each slot's first row in `first` (all -1). Member j has at most unseen[j] labels."""
+    """Note each slot's first row in `first` (all -1). Member j has at most most[j] labels.
+
+    Its found[j] slots go to `order` as they appear, from offsets[j] on.
+    """
     cdef Py_ssize_t tile, i, j, stop, n = codes.shape[0]
     cdef int64_t* seen
     cdef code_t code
@@ -159,7 +162,7 @@ def first_rows(
             stop = min(n, (tile + 1) * TILE)
             pending = False
             for j in range(codes.shape[1]):
-                if unseen[j] <= 0:
+                if found[j] >= most[j]:
                     continue
                 pending = True
                 seen = &first[offsets[j]]
@@ -167,6 +170,9 @@ def first_rows(
                     code = codes[i, j]
                     if (seen[code] < 0) & (code != 0):
                         seen[code] = i
-                        unseen[j] -= 1
+                        order[offsets[j] + found[j]] = offsets[j] + code
+                        found[j] += 1
+                        if found[j] == most[j]:
+                            break
             if not pending:
                 break

@@ -3,7 +3,7 @@
 `owners` gives each base cluster's member, and totals[member, cluster] the labels that it gives.
 """
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from codes cimport place_of
 
@@ -57,3 +57,28 @@ def agreement(
                 agreeing += mass * votes[vote]
             vote += 1
     return agreeing / total if total else 0.0
+
+
+def widest_changes(
+    const int32_t[::1] rows_a, const int32_t[::1] columns_a, const double[::1] votes_a,
+    const int32_t[::1] rows_b, const int32_t[::1] columns_b, const double[::1] votes_b,
+    const int64_t[::1] owners, double[::1] out,
+):
+    """Raise out[member] to the most that one of its labels' votes rose, plus the most they fell."""
+    cdef Py_ssize_t a = 0, b = 0, column = -1, n_a = rows_a.shape[0], n_b = rows_b.shape[0]
+    cdef int64_t place_a, place_b, place
+    cdef double change, rise = 0, fall = 0
+    while a < n_a or b < n_b:
+        place_a = place_of(rows_a[a], columns_a[a]) if a < n_a else INT64_MAX
+        place_b = place_of(rows_b[b], columns_b[b]) if b < n_b else INT64_MAX
+        place, change = min(place_a, place_b), 0
+        if place >> 32 != column:
+            column, rise, fall = place >> 32, 0, 0
+        if place_a == place:
+            change -= votes_a[a]
+            a += 1
+        if place_b == place:
+            change += votes_b[b]
+            b += 1
+        rise, fall = max(rise, change), max(fall, -change)
+        out[owners[column]] = max(out[owners[column]], rise + fall)

@@ -9,7 +9,7 @@ from . import _kernels
 from ._threads import slabs, threads_for
 from .ensemble.block import Block
 from .ensemble.factorize import as_bytes
-from .packing import Panels, Votes, pack
+from .packing import Packed, Panels, Votes, pack
 
 MOST_TABLE_CELLS = 2**27
 _SCORES_PER_STEP = 1 << 18
@@ -37,7 +37,7 @@ class Model:
         if self.votes is None:
             clusters = np.full(len(block), -1, np.int32)
         else:
-            clusters = pack(self.votes, self.n_clusters, self.weights, block, 1).best(block)
+            clusters = self.packed(block).best(block)
         if self.pins is not None:
             _apply_pins(self.pins, block, clusters)
         return clusters
@@ -53,7 +53,7 @@ class Model:
 
     def support(self, block: Block) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
         """Each row's best cluster, its score, its lead over the next, and the scale of both."""
-        packed = pack(self._require_votes(), self.n_clusters, self.weights, block, 0)
+        packed = self.packed(block, mark=0)
         tops, leads = np.empty((2, len(block)), np.int32)
         best = packed.best(block, leads, tops)
         leads[best < 0] = 0
@@ -74,7 +74,7 @@ class Model:
         return np.subtract(1, np.exp(logs, out=logs), out=logs)
 
     def membership(self, block: Block) -> np.ndarray:
-        clusters, panels = self.clusters(block), self.panels(block, mark=0)
+        clusters, panels = self.clusters(block), self.panels(block)
         order = slice(None) if self.names is None else np.argsort(self.names)
         out = np.empty((len(block), self.n_clusters))
         step = max(1, _SCORES_PER_STEP // self.n_clusters)
@@ -90,8 +90,14 @@ class Model:
             out[rows] = shares[:, order] / shares.sum(axis=1, keepdims=True)
         return out
 
-    def panels(self, block: Block, mark: int = 1) -> Panels:
-        return Panels(self._require_votes(), self.n_clusters, self.weights, block, mark)
+    def packed(self, block: Block, mark: int = 1) -> Packed:
+        return pack(self._require_votes(), self.n_clusters, self.weights, block, mark)
+
+    def panels(self, block: Block) -> Panels:
+        return Panels(self._require_votes(), self.n_clusters, self.weights, block, 0)
+
+    def most_gain(self, before: "Model", owners: np.ndarray) -> float:
+        return self._require_votes().most_gain(before._require_votes(), self.weights, owners)
 
     def _require_votes(self) -> Votes:
         if self.votes is None:

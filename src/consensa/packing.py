@@ -27,10 +27,28 @@ class Votes(NamedTuple):
     temperature: float | None = None
 
     def equals(self, other: "Votes") -> bool:
-        return self.cells.equals(other.cells) and all(
-            mine is theirs or np.array_equal(mine, theirs)
-            for mine, theirs in zip(self[1:], other[1:], strict=True)
+        if self.floors is not None and not np.all(self.floors == other.floors):
+            return False
+        return self.cells.equals(other.cells) and (
+            self.bias is None or bool(np.all(self.bias == other.bias))
         )
+
+    def scale(self, weights: np.ndarray) -> float:
+        """The integer score of a whole vote. A power of two keeps exact ties in a tie."""
+        highest = math.fsum(weights.tolist()) + (0 if self.bias is None else self.bias.max())
+        return 2.0 ** math.floor(math.log2(_TOP_SCORE / highest))
+
+    def most_gain(self, before: "Votes", weights: np.ndarray, owners: np.ndarray) -> float:
+        """The most that a cluster's integer score can have gained on another's, in any row."""
+        if (scale := self.scale(weights)) != before.scale(weights):
+            return math.inf
+        gains = np.zeros(len(weights))
+        _kernels.rules.widest_changes(*before.cells, *self.cells, owners, gains)
+        if self.floors is not None:
+            gains += np.ptp(self.floors - before.floors, axis=1)
+        biased = 0 if self.bias is None else np.ptp(self.bias - before.bias)
+        rounding = 4 * (weights + 1).sum() + 4
+        return float(scale * ((gains * weights).sum() + biased) + rounding)
 
 
 class Packed:
@@ -39,9 +57,7 @@ class Packed:
     work_per_row: int
 
     def __init__(self, votes: Votes, k: int, weights: np.ndarray) -> None:
-        highest = math.fsum(weights.tolist()) + (0 if votes.bias is None else votes.bias.max())
-        # A power of two keeps votes that tie exactly in a tie.
-        self.scale = 2.0 ** math.floor(math.log2(_TOP_SCORE / highest))
+        self.scale = votes.scale(weights)
         if votes.bias is None:
             self.bias = np.zeros(k, np.int32)
         else:
@@ -106,12 +122,6 @@ class Panels(Packed):
         _kernels.reassign.scores(block.codes, block.offsets, self.table, scores)
         return scores[:, : len(self.bias)]
 
-    def most_gain(self, before: "Panels", block: Block) -> int:
-        """The most that a cluster can have gained on another, in any row, since that table."""
-        change = (self.table - before.table) // _LANES
-        by_slot = change.max(axis=(0, 2)) - change.min(axis=(0, 2))
-        return int(np.maximum.reduceat(by_slot, block.offsets).sum(dtype=np.int64))
-
 
 class Lists(Packed):
     """For each slot, the clusters that it votes for."""
@@ -150,12 +160,15 @@ class Lists(Packed):
 def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> Packed:
     """Choose the form that is faster for this block. Work is counted in vector additions."""
     n_panels, m = -(-k // _LANES), len(weights)
-    as_panels = n_panels * (m + 8 * block.n_slots // max(len(block), 1))
-    as_lists = 8 * n_panels + 6 * m + 60
+    # Additions take longer as the table falls out of one cache after another.
+    size = n_panels * block.n_slots
+    slowness = 1 + (size > 1 << 10) + (size > 1 << 14) + 3 * (size > 1 << 18)
+    as_panels = n_panels * (slowness * m + 30 * block.n_slots // max(len(block), 1))
+    as_lists = 8 * n_panels + 8 * m + 100
     if as_lists < as_panels and len(votes.cells.rows):
         # The labels with long lists tend to be the common ones.
         lengths = np.bincount(votes.cells.columns)
-        as_lists += 3 * m * int(np.square(lengths).sum()) // len(votes.cells.rows)
+        as_lists += 4 * m * int(np.square(lengths).sum()) // len(votes.cells.rows)
         if as_lists < as_panels:
             return Lists(votes, k, weights, block, mark, as_lists)
     return Panels(votes, k, weights, block, mark)

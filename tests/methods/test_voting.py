@@ -131,11 +131,11 @@ def test_many_candidates_for_the_reference():
 
 
 @pytest.mark.parametrize("method", ["ivc", "ipvc", "auto"])
-@pytest.mark.parametrize(("k", "redrawn"), [(10, 0.3), (5, 0.8), (20, 0.6)])
+@pytest.mark.parametrize(("k", "redrawn"), [(10, 0.3), (5, 0.8), (20, 0.6), (70, 0.4)])
 def test_skipping_safe_rows_changes_nothing(method, k, redrawn, cpu_level, monkeypatch):
     labels, _ = planted(60_000, 9, k, redrawn, missing=0.2, decay=0.9)
     skipping = cs.consensus(labels, k, method=method)
-    monkeypatch.setattr(sweep, "_FEW_LABELS", np.inf)
+    monkeypatch.setattr(sweep, "_LITTLE_WORK", np.inf)
     plain = cs.consensus(labels, k, method=method)
     assert np.array_equal(skipping, plain)
     assert (skipping.n_iter, skipping.objective) == (plain.n_iter, plain.objective)

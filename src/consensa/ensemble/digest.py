@@ -6,7 +6,6 @@ not depend on label names, member order, or how the rows were cut into blocks, a
 anything that is computed from it.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -103,23 +102,29 @@ def make_digest(
         rows, n_labels = seen.codes, seen.vocabulary.n_labels
 
     columns = transposed(rows)
-    equals: dict[bytes, list[int]] = {}
-    for member, column in enumerate(columns):
-        equals.setdefault(column.tobytes(), []).append(member)
-    merged = [equals[key] for key in sorted(equals) if n_labels[equals[key][0]]]
-    merged_into = np.zeros(len(columns), np.int64)
-    merged_into[[member for members in merged for member in members]] = [
-        place for place, members in enumerate(merged) for _ in members
-    ]
-    own = voters.weights.tolist()
-    weights = np.array([math.fsum([own[member] for member in members]) for members in merged])
-    kept = [members[0] for members in merged]
+    kept, merged_into, weights = _merge_members(columns, n_labels > 0, voters.weights)
     starts = starts_of(n_labels[kept])
     anonymous = np.zeros(starts[-1], np.int64)
     block = Block.canonical(
         transposed(columns[kept]), Vocabulary(starts, anonymous, anonymous), repeats
     )
     return Digest(block, weights, merged_into, sample, exact, int(repeats.sum()) if exact else size)
+
+
+def _merge_members(
+    columns: np.ndarray, voting: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the distinct members, sorted; each member's place among them; and their weights."""
+    texts = columns.view(f"S{columns[0].nbytes}")[:, 0]
+    # Equal members go by weight, so that their sum does not depend on their order.
+    order = weights.argsort()
+    order = order[texts[order].argsort(kind="stable")]
+    order = order[voting[order]]
+    texts, fresh = texts[order], np.ones(len(order), bool)
+    np.not_equal(texts[1:], texts[:-1], out=fresh[1:])
+    places = np.zeros(len(columns), np.int64)
+    places[order] = numbers = fresh.cumsum() - 1
+    return order[fresh], places, np.bincount(numbers, weights[order])
 
 
 def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | None]:

@@ -69,18 +69,16 @@ def _can_hold(dtype: np.dtype, label: Any) -> bool:
 def _describe(codes: np.ndarray, names: list[np.ndarray] | None = None) -> Block:
     """Find the base clusters. Code l stands for names[member][l - 1], or else for l - 1."""
     m = codes.shape[1]
-    tile = (max(1, 512 // m), m)
-    below, highest = np.full(tile, -1).astype(codes.dtype), np.zeros(tile, codes.dtype)
+    tiles = (threads_for(codes.size // 8), max(1, min(len(codes) // 64, 4096 // m)), m)
+    below, highest = ~np.zeros(tiles, codes.dtype), np.zeros(tiles, codes.dtype)
     _kernels.narrow.code_range(codes, below, highest)
-    top = highest.max(axis=0).astype(np.int64)
-    offsets = starts_of(top + 1)
-    first = np.full(offsets[-1], -1)
-    _kernels.narrow.first_rows(codes, offsets, top - below.min(axis=0), first)
+    top = highest.max(axis=(0, 1)).astype(np.int64)
+    offsets, n_labels = starts_of(top + 1), np.zeros(m, np.int64)
+    first, order = np.full((2, offsets[-1]), -1)
+    most = top - below.min(axis=(0, 1))
+    _kernels.narrow.first_rows(codes, offsets, most, n_labels, first, order)
 
-    slots = (first >= 0).nonzero()[0]
-    starts = slots.searchsorted(offsets)
-    owners = np.arange(m).repeat(starts[1:] - starts[:-1])
-    slots = slots[(owners * len(codes) + first[slots]).argsort(kind="stable")]
+    slots, starts, owners = order[order >= 0], starts_of(n_labels), np.arange(m).repeat(n_labels)
     if names is None:
         labels = slots - offsets[owners] - 1
     else:

@@ -21,6 +21,12 @@ def number_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return numbers, index.rows().view(rows.dtype).reshape(-1, *rows.shape[1:])
 
 
+def number_objects(objects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    numbers = np.empty(len(objects), np.int32)
+    found = _kernels.distinct.number_objects(objects, numbers)
+    return numbers, np.fromiter(found, object, len(found))
+
+
 def as_bytes(rows: np.ndarray) -> np.ndarray:
     return (rows[:, None] if rows.ndim == 1 else np.ascontiguousarray(rows)).view(np.uint8)
 
@@ -93,9 +99,7 @@ def _number(vector: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
         elif not isinstance(vector, np.ndarray):
             numbers, values = _number_column(vector, what)
         elif vector.dtype.kind in "OT":
-            numbers = np.empty(len(vector), np.int32)
-            found = _kernels.distinct.number_objects(vector, numbers)
-            values = np.fromiter(found, object, len(found))
+            numbers, values = number_objects(vector)
         elif vector.dtype.kind in "iufbUSMm":
             numbers, values = number_rows(vector)
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .factorize import name_array
+from .factorize import name_array, number_objects, number_rows
 
 
 def code_type(n_labels: int) -> type[np.unsignedinteger[Any]]:
@@ -65,14 +65,14 @@ class Vocabulary:
     def keys(self) -> Iterable[tuple[int, Any]]:
         return zip(self.owners.tolist(), self.names.tolist(), strict=True)
 
-    @cached_property
-    def _places(self) -> dict[tuple[int, Any], int]:
-        return {key: place for place, key in enumerate(self.keys())}
-
     def find(self, other: "Vocabulary") -> np.ndarray:
         """Return the place here of each of the other's base clusters, or -1."""
-        places = self._places
-        return np.array([places.get(key, -1) for key in other.keys()], np.int64)  # noqa: SIM118
+        names = np.concatenate([self.names, other.names])
+        pairs = np.empty((len(names), 2), np.int64)
+        pairs[:, 0] = np.concatenate([self.owners, other.owners])
+        pairs[:, 1] = number_objects(names)[0] if names.dtype == object else names
+        places = number_rows(pairs)[0][len(self) :]
+        return np.where(places < len(self), places, -1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, (self.starts, self.names, self.first_rows)

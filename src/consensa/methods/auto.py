@@ -1,26 +1,29 @@
 """The default method."""
 
+from functools import partial
 from typing import Any, Unpack
 
 from ..result import Consensus
 from .cuts import CUT_ROWS, extend_cut
 from .diffusion import diffusion_tree
-from .independence import are_independent
-from .iterate import Fit, iterate, scored
+from .iterate import Fit, iterate, model_of, scored
 from .job import Job, Options, public_method, run
 from .likelihood import likelihoods
 from .rules import shares
-from .starts import fit_digest, start_size
+from .starts import start_size
 
 _MAX_ITER = 100
+# What still moves after that is samples that are tied, and they move by chance.
+_TOLERANCE = 1e-3
 
 
 def _fit(job: Job) -> Fit:
     digest, k = job.digest, job.k
-    clusters = fit_digest(digest, k, shares, job.rng())
-    if k in (1, len(digest)) or are_independent(digest, clusters, k):
-        counts = digest.sample.count(clusters, k)
-        fit = iterate(job.voters, likelihoods, counts, digest.sample, _MAX_ITER)
+    clusters, independent = job.noisy_copies(digest, k)
+    if independent or k in (1, len(digest)):
+        rule = partial(likelihoods, sample=digest.repeats.sum() / digest.n_drawn)
+        model = model_of(rule, digest.sample.count(clusters, k), job.voters)
+        fit = iterate(job.voters, likelihoods, model, digest.sample, _MAX_ITER, None, _TOLERANCE)
         fit.details["strategy"] = "likelihood"
         return scored(fit, shares, job.voters)
     job.digest = job.digest_of(CUT_ROWS, k)

@@ -1,19 +1,18 @@
 """Choose the number of clusters from the ensemble alone."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from .._checks import warn
+from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
-from ..metrics.formulas import SCORES
-from ..metrics.tables import Tables
 from ..model import MOST_TABLE_CELLS
+from .agreement import member_agreement
 from .diffusion import diffusion_tree
 from .independence import are_independent
 from .rules import shares
-from .starts import fit_digest
+from .starts import start_size
 from .tree import Tree
+from .workspace import Workspace
 
 _ROWS = 8192
 _MOST_TRIED = 60
@@ -22,19 +21,13 @@ _SAME_CLUSTER = 0.5
 _MOST_SHORTFALL = 0.15
 
 
-def member_agreement(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
-    """The ARI of a clustering of the digest to each of its members."""
-    cells = digest.block.count(clusters, k).cells
-    return SCORES["adjusted_rand"](Tables(cells, k, digest.block.vocabulary.starts))
-
-
-def _evidence(digest: Digest, groups: np.ndarray, tree: Tree, most: int) -> dict[int, float]:
+def _evidence(digest: Digest, counts: Counts, tree: Tree, most: int) -> dict[int, float]:
     ks = list(range(1, most + 1))
     if most > _MOST_TRIED:
         ks = sorted({round(k) for k in np.geomspace(1, most, _MOST_TRIED).tolist()})
-    scores = (member_agreement(digest, tree.cut(k)[groups], k) for k in ks)
-    means = [float((score * digest.weights).sum() / digest.weights.sum()) for score in scores]
-    return dict(zip(ks, np.round(means, 9).tolist(), strict=True))
+    scores = member_agreement(digest, counts, [tree.cut(k) for k in ks])
+    means = (scores * digest.weights).sum(axis=1) / digest.weights.sum()
+    return dict(zip(ks, means.round(9).tolist(), strict=True))
 
 
 def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
@@ -42,9 +35,9 @@ def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
     return int(below.searchsorted(below[-1] / 2, side="right"))
 
 
-def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
+def _likeness_tree(digest: Digest, counts: Counts) -> Tree:
     """Link clusters by the correlation of their members' label shares."""
-    vocabulary, counts = digest.block.vocabulary, digest.block.count(clusters, k)
+    vocabulary, k = digest.block.vocabulary, len(counts.sizes)
     cells, weights = shares(counts, digest.voters).cells, digest.voters.cluster_weights
     products = cells.with_values(cells.values * np.sqrt(weights)[cells.columns]).products(k)
     # Each share is taken less its member's mean, without filling the table.
@@ -54,32 +47,31 @@ def _likeness_tree(digest: Digest, clusters: np.ndarray, k: int) -> Tree:
     return Tree.by_cosine(products, np.ones(k))
 
 
-def choose_k(
-    digest_of: Callable[[int, int], Digest],
-    n_labels: np.ndarray,
-    weights: np.ndarray,
-    rng: Callable[[], np.random.Generator],
-) -> tuple[int, dict[int, float]]:
+def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
     """Return k, and for each k tried the mean ARI to the members of a cut into that many."""
+    n_labels, weights = space.voters.vocabulary.n_labels, space.voters.weights
     usual = _median_count(n_labels, weights)
-    digest = digest_of(_ROWS, usual)
+    digest = space.digest_of(start_size(space.ensemble.n_samples), usual)
     usual = min(usual, len(digest))
     if len(digest.weights) == 1 or len(digest) == 1:
         return usual, {usual: 1.0}
     if usual * n_labels.sum() > MOST_TABLE_CELLS:
         raise ValueError(f"The members have about {usual:,} clusters each: give n_clusters.")
 
-    clusters = fit_digest(digest, usual, shares, rng())
-    if are_independent(digest, clusters, usual):
-        tree = _likeness_tree(digest, clusters, usual)
-        evidence = _evidence(digest, clusters, tree, usual)
+    clusters, independent = space.noisy_copies(digest, usual)
+    if independent:
+        counts = digest.block.count(clusters, usual)
+        tree = _likeness_tree(digest, counts)
+        evidence = _evidence(digest, counts, tree, usual)
         if _lack_structure(digest, evidence[usual]):
             warn("The members share no structure: they agree no more than chance would have them.")
             return 1, evidence
         return 1 + int(np.count_nonzero(tree.heights > _SAME_CLUSTER)), evidence
 
-    groups, tree, _ = diffusion_tree(digest, usual, rng())
-    evidence = _evidence(digest, groups, tree, min(3 * usual // 2 + 2, len(tree.heights) + 1))
+    digest = space.digest_of(_ROWS, usual)
+    groups, tree, _ = diffusion_tree(digest, usual, space.rng())
+    counts = digest.block.count(groups, len(tree.heights) + 1)
+    evidence = _evidence(digest, counts, tree, min(3 * usual // 2 + 2, len(tree.heights) + 1))
     # Members that differ in their counts are guessing, and tend to guess too many.
     mean = np.average(n_labels, weights=weights)
     spread = np.sqrt(np.average((n_labels - mean) ** 2, weights=weights)) / mean

@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..ensemble.digest import Digest
-from ..model import Model
-from .iterate import Fit, scored
+from .iterate import Fit, model_of, scored
 from .job import Job
 from .likelihood import log_chances
 from .rules import shares
@@ -20,7 +19,7 @@ def fill_empty(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
     """Give each cluster without rows the one that fits its own cluster worst."""
     if np.bincount(clusters, minlength=k).all():
         return clusters
-    model = Model(k, digest.weights, shares(digest.block.count(clusters, k), digest.voters))
+    model = model_of(shares, digest.block.count(clusters, k), digest.voters)
     rows, empty = worst_served(model, digest.block, clusters, np.bincount(clusters, minlength=k))
     clusters[rows] = empty
     return clusters

@@ -11,7 +11,6 @@ import numpy as np
 from ..ensemble.block import Block
 from ..ensemble.sources import Source
 from ..model import Model
-from ..packing import Panels
 from .tally import NEVER, Sweep, add_sweeps, count_block, tally_block
 
 _SURE = np.iinfo(np.int32).max
@@ -20,34 +19,34 @@ _ONE_DOUBTFUL_IN = 200
 
 @dataclass
 class _Leads:
-    """Every row's lead under a packed table, and how much of it has been at risk since."""
+    """Every row's lead under a model, and how much of it has been at risk since."""
 
-    table: Panels
+    model: Model
     margins: np.ndarray
-    at_risk: int = 0
+    at_risk: float = 0
 
 
 def sweep_resident(block: Block, model: Model, before: Sweep | None) -> Sweep:
-    table = model.panels(block)
+    packed = model.packed(block)
     if before is not None and (leads := before.shortcut) is not None:
         assert before.clusters is not None
-        leads.at_risk = max(leads.at_risk, table.most_gain(leads.table, block))
-        rows = np.flatnonzero(leads.margins <= leads.at_risk)
+        leads.at_risk = max(leads.at_risk, model.most_gain(leads.model, block.vocabulary.owners))
+        rows = np.flatnonzero(leads.margins <= int(min(leads.at_risk, _SURE)))
         if len(rows) < len(block) // 4:
             doubtful, earlier = block.take(rows), replace(before, clusters=before.clusters[rows])
-            done = count_block(doubtful, table.best(doubtful), model.n_clusters, earlier)
+            done = count_block(doubtful, packed.best(doubtful), model.n_clusters, earlier)
             before.clusters[rows] = done.clusters
             return replace(done, clusters=before.clusters, shortcut=leads)
     margins = np.empty(len(block), np.int32)
-    done = count_block(block, table.best(block, margins), model.n_clusters, before)
-    return replace(done, shortcut=_Leads(table, margins))
+    done = count_block(block, packed.best(block, margins), model.n_clusters, before)
+    return replace(done, shortcut=_Leads(model, margins))
 
 
 @dataclass
 class _Kept:
     """The few rows kept in memory from a pass; all others led by `least_lead` or more."""
 
-    table: Panels
+    model: Model
     least_lead: int
     block: Block
     positions: np.ndarray
@@ -56,11 +55,9 @@ class _Kept:
 
 def sweep_deferred(source: Source, model: Model, before: Sweep | None) -> Sweep:
     kept = None if before is None else before.shortcut
-    table = None if kept is None else model.panels(kept.block)
-    if kept is None or table is None or table.most_gain(kept.table, kept.block) >= kept.least_lead:
+    if kept is None or model.most_gain(kept.model, source.vocabulary.owners) >= kept.least_lead:
         kept = _pass_over(source, model)
-        table = kept.table
-    part = tally_block(kept.block, table.best(kept.block), model.n_clusters)
+    part = tally_block(kept.block, model.clusters(kept.block), model.n_clusters)
     first = np.append(kept.positions, NEVER)[np.minimum(part.first_samples(), len(kept.block))]
     return replace(add_sweeps(kept.others, replace(part, first=first)), shortcut=kept)
 
@@ -75,13 +72,13 @@ def _pass_over(source: Source, model: Model) -> _Kept:
     others = reduce(add_sweeps, map(keep, source.map(partial(_settle_block, model=model))))
     leads, codes, positions = zip(*kept, strict=True)
     block = Block.canonical(np.concatenate(codes), source.vocabulary)
-    return _Kept(model.panels(block), min(leads), block, np.concatenate(positions), others)
+    return _Kept(model, min(leads), block, np.concatenate(positions), others)
 
 
 def _settle_block(block: Block, model: Model) -> tuple[Sweep, int, np.ndarray, np.ndarray]:
     """Count all but the rows of least lead; return those, and the least lead of the rest."""
     leads = np.empty(len(block), np.int32)
-    clusters = model.panels(block).best(block, leads)
+    clusters = model.packed(block).best(block, leads)
     leads[clusters < 0] = _SURE
     probes = np.sort(np.append(leads[::31], _SURE))
     least_lead = int(probes[len(probes) // _ONE_DOUBTFUL_IN])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..ensemble.digest import Digest
-from ..model import Model
+from .iterate import model_of
 from .rules import shares
 
 _MOST_VERTICES = 300
@@ -24,7 +24,7 @@ def settled_groups(digest: Digest, k: int, rng: np.random.Generator) -> tuple[np
     most = max(6 * k, min(len(digest) // _ROWS_PER_GROUP, _MOST_VERTICES // 3))
     groups, n_groups = group_rows(digest, most, rng)
     for _ in range(2):
-        votes = shares(digest.block.count(groups, n_groups), digest.voters)
-        groups = Model(n_groups, digest.weights, votes).clusters(digest.block)
+        model = model_of(shares, digest.block.count(groups, n_groups), digest.voters)
+        groups = model.clusters(digest.block)
     used, groups = np.unique(groups, return_inverse=True)
     return groups.astype(np.int32), len(used)

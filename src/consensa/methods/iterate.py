@@ -32,30 +32,42 @@ class Fit:
 def iterate(
     voters: Voters,
     rule: Rule,
-    counts: Counts,
+    model: Model,
     spare: Block,
     max_iter: int,
     before: Sweep | None = None,
+    tolerance: float = 0,
 ) -> Fit:
     """Stop at a fixed point, on coming back to an earlier state, or after `max_iter` sweeps.
 
-    The objective is left for the caller to set. `before` is the sweep that gave `counts`, if any.
+    `before` is the sweep that gave `model`, if any. A sweep that changes less than the share
+    `tolerance` of the counts ends as a fixed point does. The objective is the caller's to set.
     """
-    votes = rule(counts, voters)
     states: set[int] = set()
     for n_iter in range(1, max_iter + 1):
-        model = Model(len(counts.sizes), voters.weights, votes)
-        model, before = sweep_and_refill(voters.source, model, spare, before, again=True)
-        following = votes if before.counts is counts else rule(before.counts, voters)
-        if following is votes or following.equals(votes):
-            return Fit(model, before, np.nan, n_iter)
-        counts, votes = before.counts, following
-        state = zlib.crc32(counts.cells.values.data, zlib.crc32(counts.cells.rows.data))
+        swept, done = sweep_and_refill(voters.source, model, spare, before, again=True)
+        if before is not None and _is_settled(before.counts, done.counts, tolerance):
+            return Fit(swept, done, np.nan, n_iter)
+        votes, cells = rule(done.counts, voters), done.counts.cells
+        if model.votes is not None and votes.equals(model.votes):
+            return Fit(swept, done, np.nan, n_iter)
+        state = zlib.crc32(cells.values.data, zlib.crc32(cells.rows.data))
         if state in states:
             break
         states.add(state)
-    assert before is not None
-    return Fit(model, before, np.nan, n_iter, converged=False)
+        model, before = Model(model.n_clusters, voters.weights, votes), done
+    return Fit(swept, done, np.nan, n_iter, converged=False)
+
+
+def _is_settled(before: Counts, after: Counts, tolerance: float) -> bool:
+    if after is before or not tolerance:
+        return after is before
+    change = after.cells.plus(before.cells.with_values(-before.cells.values))
+    return bool(np.abs(change.values).sum() <= tolerance * after.cells.values.sum())
+
+
+def model_of(rule: Rule, counts: Counts, voters: Voters) -> Model:
+    return Model(len(counts.sizes), voters.weights, rule(counts, voters))
 
 
 def scored(fit: Fit, rule: Rule, voters: Voters) -> Fit:

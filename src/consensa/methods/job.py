@@ -14,9 +14,8 @@ from .._progress import progress_bar
 from .._threads import thread_limit
 from ..ensemble import Ensemble
 from ..ensemble.cells import Counts, one_a_column
-from ..ensemble.digest import Digest, make_digest
+from ..ensemble.digest import Digest
 from ..ensemble.ensemble import numbered_labels
-from ..ensemble.voters import Voters
 from ..model import MOST_TABLE_CELLS, Model, Pins
 from ..packing import Votes
 from ..predictor import Predictor, check_out
@@ -26,8 +25,7 @@ from .iterate import Fit
 from .likelihood import log_chances
 from .sweep import sweep_and_refill
 from .tally import Sweep
-
-_ROWS_PER_CLUSTER = 30
+from .workspace import Workspace
 
 
 class Options(TypedDict, total=False):
@@ -90,32 +88,12 @@ def public_method(function: F) -> F:
     return _with_docs(function)
 
 
-class Job:
+class Job(Workspace):
     """One call of one method. `k` is the `asked` clusters, lowered to what the data can give."""
 
     asked: int
     k: int
     digest: Digest
-
-    def __init__(self, ensemble: Ensemble, seed: int) -> None:
-        self.ensemble = ensemble
-        self.voters = Voters.of(ensemble)
-        self.seed = seed
-        self._digests: dict[int, Digest] = {}
-
-    def rng(self, purpose: int = 0) -> np.random.Generator:
-        return np.random.Generator(np.random.PCG64([self.seed, purpose]))
-
-    def digest_of(self, size: int, k: int) -> Digest:
-        size = max(size, _ROWS_PER_CLUSTER * k)
-        for known in self._digests.values():
-            if known.exact and len(known) < size:
-                return known
-        if size not in self._digests:
-            # As many spare rows as any k that this size serves could need.
-            spare = size // _ROWS_PER_CLUSTER
-            self._digests[size] = make_digest(self.voters, size, spare, partial(self.rng, 1))
-        return self._digests[size]
 
     def numbered(self, labels: Any, what: str) -> tuple[Any, np.ndarray]:
         ensemble = self.ensemble
@@ -178,8 +156,7 @@ def run(
         elif own_k is not None:
             k = own_k(job)
         else:
-            counts, weights = job.voters.vocabulary.n_labels, job.voters.weights
-            k, details["k_evidence"] = choose_k(job.digest_of, counts, weights, job.rng)
+            k, details["k_evidence"] = choose_k(job)
         size = digest_size(ensemble.n_samples) if callable(digest_size) else digest_size
         job.digest = job.digest_of(size, min(k, ensemble.n_samples))
         job.asked, job.k = k, min(k, len(job.digest))

@@ -49,15 +49,20 @@ def log_chances(counts: Counts, voters: Voters, sample: float = 1) -> LogChances
     return _smoothed(cells, rates, np.full(totals.shape, float(sample)), totals + sample, voters)
 
 
-def likelihoods(counts: Counts, voters: Voters) -> Votes:
+def likelihoods(counts: Counts, voters: Voters, sample: float = 1) -> Votes:
     """The rule under which each sample goes to its likeliest cluster.
 
     The chance ups and downs of stray labels would pass for evidence, so they are pulled toward
-    even noise (James and Stein 1961).
+    even noise (James and Stein 1961). One `sample` counts for so many.
     """
     totals = member_totals(counts, voters)
     kept, rates, noise = _kernels.latent.denoise(
-        *counts.cells, voters.vocabulary.starts, voters.weights, totals, mode_cells(counts, voters)
+        *counts.cells,
+        voters.vocabulary.starts,
+        voters.weights,
+        totals,
+        mode_cells(counts, voters),
+        sample,
     )
     chances = _smoothed(counts.cells.with_values(kept), rates, noise + 1, totals + 1, voters)
     return chances.votes(np.log(counts.sizes + 1.0))

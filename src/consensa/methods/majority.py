@@ -8,14 +8,11 @@ import numpy as np
 
 from .._checks import is_integer
 from ..ensemble.cells import Cells, Counts, one_a_column
-from ..ensemble.digest import Digest
 from ..metrics.crosstab import labels_in
-from ..metrics.formulas import adjusted_rand
-from ..metrics.tables import overlap_pairs
 from ..model import Model
 from ..packing import Votes
 from ..result import Consensus
-from .choose_k import member_agreement
+from .agreement import member_agreement, mutual_agreement
 from .iterate import Fit
 from .job import Job, Options, open_ensemble, public_method, run
 from .matching import match_all
@@ -35,25 +32,15 @@ def _most_central(job: Job, k: int) -> int | None:
     candidates = np.unique(digest.merged_into[eligible])
     if len(candidates) > _MOST_CANDIDATES:
         consensus = fit_digest(digest, job.k, shares, job.rng(), n_init=1)
-        closeness = member_agreement(digest, consensus, job.k)[candidates]
+        closeness = member_agreement(digest, digest.block.count(consensus, job.k))[0, candidates]
         candidates = candidates[np.argsort(-closeness, kind="stable")[:_MOST_CANDIDATES]]
     if len(candidates) < 2:
         best = candidates
     else:
         judges = digest.thinned(_MOST_JUDGES)
-        scores = _agreements(digest, candidates, judges)
+        scores = mutual_agreement(digest, candidates, judges)
         best = candidates[[np.argmax((scores * judges.weights).sum(axis=1).round(9))]]
     return int(eligible[digest.merged_into[eligible] == best[0]][0]) if len(best) else None
-
-
-def _agreements(digest: Digest, members: np.ndarray, judges: Digest) -> np.ndarray:
-    """The ARI of some of the digest's members to each judge."""
-    block, vocabulary = digest.block, digest.block.vocabulary
-    if judges is digest and 6 * len(vocabulary) ** 2 <= block.codes.size * len(members):
-        return adjusted_rand(overlap_pairs(block.overlaps(), vocabulary.starts))[members]
-    return np.array(
-        [member_agreement(judges, block.member_labels(j), vocabulary.n_labels[j]) for j in members]
-    )
 
 
 def _voter_named(job: Job, reference: Any) -> int | None:

@@ -66,7 +66,7 @@ def _expect(digest: Digest, chances: LogChances, log_priors: np.ndarray) -> tupl
     sure = leads * nats > np.log(_PARTS)
     parts = [(np.flatnonzero(sure), best[sure], repeats[sure] * _PARTS)]
     logs, unsure = tops * nats, np.flatnonzero(~sure)
-    panels = model.panels(block, mark=0) if len(unsure) else None
+    panels = model.panels(block) if len(unsure) else None
     for part in slabs(len(unsure), 20 * len(log_priors)):
         assert panels is not None
         rows = unsure[part]

@@ -8,9 +8,8 @@ import numpy as np
 
 from .._checks import require
 from ..ensemble.vocabulary import starts_of
-from ..model import Model
 from .groups import settled_groups
-from .iterate import Fit, scored
+from .iterate import Fit, model_of, scored
 from .job import Job
 from .rules import shares
 from .tally import tally
@@ -111,5 +110,5 @@ class Pieces:
         clusters[self.samples] = parts.repeat(self.sizes)
         done = tally(voters.source, clusters, len(used))
         done.clusters = clusters
-        model = Model(len(used), voters.weights, shares(done.counts, voters))
+        model = model_of(shares, done.counts, voters)
         return scored(Fit(model, done, np.nan), shares, voters)

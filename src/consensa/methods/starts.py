@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from ..ensemble.digest import Digest
-from .iterate import Fit, iterate, scored
+from .iterate import Fit, iterate, model_of, scored
 from .rules import Rule
 from .tally import count_block
 from .tree import Tree
@@ -71,7 +71,8 @@ def fit_digest(
 
     def attempt(_: int) -> Fit:
         start = count_block(digest.block, seeded_partition(digest, k, rng), k, None)
-        fit = iterate(digest.voters, rule, start.counts, digest.block, max_iter, start)
+        model = model_of(rule, start.counts, digest.voters)
+        fit = iterate(digest.voters, rule, model, digest.block, max_iter, start)
         return scored(fit, rule, digest.voters)
 
     clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters

@@ -11,14 +11,13 @@ from ..model import Model, Pins
 from .doubtful import sweep_deferred, sweep_resident
 from .tally import Sweep, add_sweeps, count_block, tally_block
 
-_FEW_LABELS = 400_000
+_LITTLE_WORK = 400_000
 
 
 def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool = False) -> Sweep:
     """`again` says that sweeps with similar tables will follow."""
     k, n_labels = model.n_clusters, source.n_samples * source.n_members
-    outweigh_table = n_labels > max(_FEW_LABELS, 64 * k * len(source.vocabulary))
-    if again and outweigh_table and model.pins is None:
+    if again and n_labels * (1 + k // 16) > _LITTLE_WORK and model.pins is None:
         if isinstance(source, Resident):
             return sweep_resident(source.block, model, before)
         return sweep_deferred(source, model, before)

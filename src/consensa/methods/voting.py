@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from .._checks import positive_int
 from ..ensemble.cells import Counts
 from ..result import Consensus
-from .iterate import Fit, iterate, scored
+from .iterate import Fit, iterate, model_of, scored
 from .job import Job, Options, public_method, run
 from .rules import Rule, modes, shares
 from .starts import fit_digest, start_size
@@ -48,7 +48,8 @@ def vote_iteratively(
             counts = digest.sample.count(clusters, job.k)
         else:
             counts = start.counts(job)
-        found = iterate(job.voters, rule, counts, digest.sample, start.max_iter)
+        model = model_of(rule, counts, job.voters)
+        found = iterate(job.voters, rule, model, digest.sample, start.max_iter)
         return scored(found, rule, job.voters)
 
     return run(method, fit, data, n_clusters, options, start_size, start.own_k)

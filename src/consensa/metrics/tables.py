@@ -28,6 +28,10 @@ def from_pair_sums(n: Any, both: Any, in_a: Any, in_b: Any) -> PairCounts:
     return PairCounts(n * (n - 1) // 2 - in_a - in_b + both, in_b - both, in_a - both, both)
 
 
+def from_square_sums(n: Any, cells: Any, rows: Any, columns: Any) -> PairCounts:
+    return from_pair_sums(n, (cells - n) / 2, (rows - n) / 2, (columns - n) / 2)
+
+
 def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
     """bincount that stays in the amounts' own type, and so stays exact."""
     if size == 1:
@@ -168,4 +172,4 @@ def overlap_pairs(shared: np.ndarray, starts: np.ndarray) -> PairCounts:
     sums = np.zeros((3, len(starts) - 1, len(starts) - 1))
     _kernels.count.overlap_sums(shared, starts, sums)
     n, both, in_a = sums
-    return from_pair_sums(n, (both - n) / 2, (in_a - n) / 2, (in_a.T - n) / 2)
+    return from_square_sums(n, both, in_a, in_a.T)

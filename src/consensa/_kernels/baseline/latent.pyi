@@ -8,6 +8,7 @@ def denoise(
     weights: ndarray,
     totals: ndarray,
     modes: ndarray,
+    sample: float,
 ) -> tuple[ndarray, ndarray, ndarray]: ...
 def log_gains(
     rows: ndarray,

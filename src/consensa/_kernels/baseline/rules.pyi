@@ -18,3 +18,13 @@ def agreement(
     votes: ndarray,
     weights: ndarray,
 ) -> float: ...
+def widest_changes(
+    rows_a: ndarray,
+    columns_a: ndarray,
+    votes_a: ndarray,
+    rows_b: ndarray,
+    columns_b: ndarray,
+    votes_b: ndarray,
+    owners: ndarray,
+    out: ndarray,
+) -> None: ...

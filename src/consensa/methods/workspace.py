@@ -1,0 +1,44 @@
+"""One call's ensemble, and what is derived from it more than once."""
+
+from functools import partial
+
+import numpy as np
+
+from ..ensemble import Ensemble
+from ..ensemble.digest import Digest, make_digest
+from ..ensemble.voters import Voters
+from .independence import are_independent
+from .rules import shares
+from .starts import fit_digest
+
+_ROWS_PER_CLUSTER = 30
+
+
+class Workspace:
+    def __init__(self, ensemble: Ensemble, seed: int) -> None:
+        self.ensemble = ensemble
+        self.voters = Voters.of(ensemble)
+        self.seed = seed
+        self._digests: dict[int, Digest] = {}
+        self._partitions: dict[tuple[Digest, int], tuple[np.ndarray, bool]] = {}
+
+    def rng(self, purpose: int = 0) -> np.random.Generator:
+        return np.random.Generator(np.random.PCG64([self.seed, purpose]))
+
+    def digest_of(self, size: int, k: int) -> Digest:
+        size = max(size, _ROWS_PER_CLUSTER * k)
+        for known in self._digests.values():
+            if known.exact and len(known) < size:
+                return known
+        if size not in self._digests:
+            # As many spare rows as any k that this size serves could need.
+            spare = size // _ROWS_PER_CLUSTER
+            self._digests[size] = make_digest(self.voters, size, spare, partial(self.rng, 1))
+        return self._digests[size]
+
+    def noisy_copies(self, digest: Digest, k: int) -> tuple[np.ndarray, bool]:
+        """A partition of the digest, and whether the members are independent noisy copies of it."""
+        if (digest, k) not in self._partitions:
+            clusters = fit_digest(digest, k, shares, self.rng())
+            self._partitions[digest, k] = clusters, are_independent(digest, clusters, k)
+        return self._partitions[digest, k]
