@@ -6,7 +6,7 @@ from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 import numpy as np
 
-from codes cimport ceil_div, code_t, place_of
+from codes cimport ceil_div, code_t, place_of, prefetch
 
 cdef enum:
     LABELS_PER_SLAB = 1 << 23
@@ -91,19 +91,24 @@ cdef void walk_rows(
     Py_ssize_t high,
 ) noexcept nogil:
     """Open a cell where labels first:last meet a slot of members low:high, and add to it."""
-    cdef Py_ssize_t label, i, j, row
-    cdef int64_t amount, cell
-    cdef int64_t* latest
+    cdef Py_ssize_t label, i, j, last_entry = walk.bounds[last] - 1
+    cdef const int64_t* offsets = walk.offsets
+    cdef const code_t* row
+    cdef int64_t* latest = walk.latest
+    cdef int64_t* values = walk.values
+    cdef int32_t* rows = walk.rows
+    cdef int64_t amount, cell, at
     for label in range(first, last):
         for i in range(walk.bounds[label], walk.bounds[label + 1]):
-            row, amount = row_of(walk, i), amount_of(walk, i)
+            prefetch(codes + row_of(walk, min(i + 8, last_entry)) * walk.m + low)
+            row, amount = codes + row_of(walk, i) * walk.m, amount_of(walk, i)
             for j in range(low, high):
-                latest = walk.latest + 2 * (walk.offsets[j] + codes[row * walk.m + j])
-                cell = latest[0] + (latest[1] != label + 1)
-                latest[0], latest[1] = cell, label + 1
-                if walk.values:
-                    walk.rows[cell] = label
-                    walk.values[cell] += amount
+                at = 2 * (offsets[j] + row[j])
+                cell = latest[at] + (latest[at + 1] != label + 1)
+                latest[at], latest[at + 1] = cell, label + 1
+                if values:
+                    rows[cell] = label
+                    values[cell] += amount
 
 
 cdef int walk_all(const Walk* walk, const code_t* codes, Py_ssize_t k, int n_threads) except -1:

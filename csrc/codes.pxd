@@ -7,6 +7,17 @@ ctypedef fused code_t:
     uint32_t
 
 
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch __builtin_prefetch
+    #else
+    #define prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
+
+
 cdef inline int64_t place_of(int32_t row, int32_t column) noexcept nogil:
     """The key by which a table's cells are in order."""
     return <int64_t>column << 32 | row

@@ -10,20 +10,11 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from codes cimport prefetch
+
 cdef enum:
     BATCH = 64
     SLAB = 1 << 20
-
-
-cdef extern from *:
-    """
-    #ifdef __GNUC__
-    #define prefetch __builtin_prefetch
-    #else
-    #define prefetch(address) ((void)0)
-    #endif
-    """
-    void prefetch(const void* address) noexcept nogil
 
 
 cdef inline uint64_t word(const uint8_t* at) noexcept nogil:

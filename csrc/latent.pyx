@@ -1,12 +1,12 @@
 """The latent class model's chances, from the cells of its counts, and how well it fits."""
 
-from libc.math cimport fmax, fmin, log, round
+from libc.math cimport exp, fmax, fmin, log, round
 from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
 
 cdef object empty = np.empty, zeros = np.zeros
-cdef object INT32 = np.dtype(np.int32)
+cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 
 
 def denoise(
@@ -90,6 +90,40 @@ def log_gains(
     return cells[0][:found], cells[1][:found], cells[2][:found]
 
 
+def share_rows(
+    const int32_t[:, :] scores, const int32_t[::1] tops, const int64_t[::1] rows,
+    const int64_t[::1] repeats, double nats, double parts, double[::1] logs,
+):
+    """Divide each of `rows` into `parts` a repeat, by its clusters' chances exp(score * nats).
+
+    Return the row, cluster and amount of each share. Add log(all chances / the top one) to `logs`.
+    """
+    cdef Py_ssize_t i, c, row, first, found = 0, n = scores.shape[0], k = scores.shape[1]
+    cdef int32_t reach = <int32_t>fmin(log(parts) / nats, 2e9)
+    for i in range(n):
+        for c in range(k):
+            found += tops[rows[i]] - scores[i, c] <= reach
+    shares = empty(found, INT64), empty(found, INT32), empty(found, INT64)
+    cdef int64_t[::1] out_rows = shares[0], amounts = shares[2]
+    cdef int32_t[::1] clusters = shares[1]
+    cdef double[::1] odds = empty(k)
+    cdef double total
+    found = 0
+    for i in range(n):
+        row, first, total = rows[i], found, 0
+        for c in range(k):
+            if tops[row] - scores[i, c] <= reach:
+                out_rows[found], clusters[found] = row, c
+                odds[found - first] = exp((scores[i, c] - tops[row]) * nats)
+                total += odds[found - first]
+                found += 1
+        logs[row] += log(total)
+        total = repeats[row] * parts / total
+        for c in range(first, found):
+            amounts[c] = <int64_t>(odds[c - first] * total)
+    return shares
+
+
 def residuals(
     const int64_t[:, ::1] observed, const int64_t[:, ::1] counts, const int64_t[::1] offsets,
     Py_ssize_t member,
@@ -100,12 +134,13 @@ def residuals(
     sums of the squared gaps, of their variances under independence, and of the squares of those.
     """
     cdef Py_ssize_t label, c, j, slot, k = counts.shape[0], n_slots = counts.shape[1]
-    cdef double[:, ::1] work = zeros((2 * k + 3, n_slots))
-    cdef double* gaps = &work[2 * k, 0]
-    cdef double* variances = gaps + n_slots
-    cdef double* counted = variances + n_slots
+    cdef double[:, ::1] work = zeros((2 * k, n_slots)), scratch = zeros((3, n_slots))
+    cdef double* gaps = &scratch[0, 0]
+    cdef double* variances = &scratch[1, 0]
+    cdef double* counted = &scratch[2, 0]
     cdef double[::1] labelled = zeros(k)
-    cdef double chance, spread, residual = 0, variance = 0, variance_squared = 0
+    cdef double chance, spread
+    cdef double[:, ::1] sums = zeros((3, n_slots))
     for j in range(offsets.shape[0] - 1):
         for slot in range(offsets[j] + 1, offsets[j + 1]):
             counted[slot] = j != member
@@ -127,7 +162,10 @@ def residuals(
                     gaps[slot] -= chance * work[c, slot]
                     variances[slot] += spread * work[k + c, slot]
         for slot in range(n_slots):
-            residual += gaps[slot] * gaps[slot]
-            variance += variances[slot]
-            variance_squared += variances[slot] * variances[slot]
-    return residual, variance, variance_squared
+            sums[0, slot] += gaps[slot] * gaps[slot]
+            sums[1, slot] += variances[slot]
+            sums[2, slot] += variances[slot] * variances[slot]
+    for slot in range(1, n_slots):
+        for j in range(3):
+            sums[j, 0] += sums[j, slot]
+    return sums[0, 0], sums[1, 0], sums[2, 0]

@@ -68,3 +68,8 @@ class Counts(NamedTuple):
         if not len(other.cells.rows) and not other.sizes.any():
             return self
         return Counts(self.cells.plus(other.cells), self.sizes + other.sizes)
+
+    def above(self, other: "Counts") -> "Counts":
+        """These clusters, and then the other's."""
+        lower = other.cells._replace(rows=other.cells.rows + np.int32(len(self.sizes)))
+        return Counts(self.cells.plus(lower), np.append(self.sizes, other.sizes))

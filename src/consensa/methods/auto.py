@@ -19,10 +19,10 @@ _TOLERANCE = 1e-3
 
 def _fit(job: Job) -> Fit:
     digest, k = job.digest, job.k
-    clusters, independent = job.noisy_copies(digest, k)
-    if independent or k in (1, len(digest)):
+    copies = job.copies(digest, k)
+    if copies.independent or k in (1, len(digest)):
         rule = partial(likelihoods, sample=digest.repeats.sum() / digest.n_drawn)
-        model = model_of(rule, digest.sample.count(clusters, k), job.voters)
+        model = model_of(rule, copies.start(), job.voters)
         fit = iterate(job.voters, likelihoods, model, digest.sample, _MAX_ITER, None, _TOLERANCE)
         fit.details["strategy"] = "likelihood"
         return scored(fit, shares, job.voters)

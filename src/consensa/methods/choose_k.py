@@ -9,7 +9,6 @@ from ..model import MOST_TABLE_CELLS
 from .agreement import member_agreement
 from .diffusion import diffusion_tree
 from .independence import are_independent
-from .rules import shares
 from .starts import start_size
 from .tree import Tree
 from .workspace import Workspace
@@ -17,7 +16,6 @@ from .workspace import Workspace
 _ROWS = 8192
 _MOST_TRIED = 60
 _FEWEST_SAMPLES_TO_DOUBT = 30
-_SAME_CLUSTER = 0.5
 _MOST_SHORTFALL = 0.15
 
 
@@ -35,18 +33,6 @@ def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
     return int(below.searchsorted(below[-1] / 2, side="right"))
 
 
-def _likeness_tree(digest: Digest, counts: Counts) -> Tree:
-    """Link clusters by the correlation of their members' label shares."""
-    vocabulary, k = digest.block.vocabulary, len(counts.sizes)
-    cells, weights = shares(counts, digest.voters).cells, digest.voters.cluster_weights
-    products = cells.with_values(cells.values * np.sqrt(weights)[cells.columns]).products(k)
-    # Each share is taken less its member's mean, without filling the table.
-    means = 1 / vocabulary.n_labels[vocabulary.owners]
-    toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], k)
-    products += (weights * means**2).sum() - toward - toward[:, None]
-    return Tree.by_cosine(products, np.ones(k))
-
-
 def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
     """Return k, and for each k tried the mean ARI to the members of a cut into that many."""
     n_labels, weights = space.voters.vocabulary.n_labels, space.voters.weights
@@ -58,15 +44,13 @@ def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
     if usual * n_labels.sum() > MOST_TABLE_CELLS:
         raise ValueError(f"The members have about {usual:,} clusters each: give n_clusters.")
 
-    clusters, independent = space.noisy_copies(digest, usual)
-    if independent:
-        counts = digest.block.count(clusters, usual)
-        tree = _likeness_tree(digest, counts)
-        evidence = _evidence(digest, counts, tree, usual)
-        if _lack_structure(digest, evidence[usual]):
+    copies = space.copies(digest, usual)
+    if copies.independent:
+        evidence = _evidence(digest, copies.counts, copies.tree, usual)
+        if not copies.rare and _lack_structure(space, evidence[usual]):
             warn("The members share no structure: they agree no more than chance would have them.")
             return 1, evidence
-        return 1 + int(np.count_nonzero(tree.heights > _SAME_CLUSTER)), evidence
+        return copies.n_distinct + len(copies.rare), evidence
 
     digest = space.digest_of(_ROWS, usual)
     groups, tree, _ = diffusion_tree(digest, usual, space.rng())
@@ -80,7 +64,10 @@ def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
     return min(k for k, score in evidence.items() if score >= enough), evidence
 
 
-def _lack_structure(digest: Digest, agreement: float) -> bool:
-    one_cluster = np.zeros(len(digest), np.int32)
-    enough = digest.repeats.sum() >= _FEWEST_SAMPLES_TO_DOUBT
-    return bool(enough and agreement < 0.8 and are_independent(digest, one_cluster, 1, strict=True))
+def _lack_structure(space: Workspace, agreement: float) -> bool:
+    def look_random(digest: Digest) -> bool:
+        enough = digest.repeats.sum() >= _FEWEST_SAMPLES_TO_DOUBT
+        return enough and are_independent(digest, np.zeros(len(digest), np.int32), 1, strict=True)
+
+    sizes = start_size(space.ensemble.n_samples), _ROWS
+    return agreement < 0.8 and all(look_random(space.digest_of(size, 1)) for size in sizes)

@@ -32,7 +32,7 @@ def sweep_resident(block: Block, model: Model, before: Sweep | None) -> Sweep:
         assert before.clusters is not None
         leads.at_risk = max(leads.at_risk, model.most_gain(leads.model, block.vocabulary.owners))
         rows = np.flatnonzero(leads.margins <= int(min(leads.at_risk, _SURE)))
-        if len(rows) < len(block) // 4:
+        if len(rows) < len(block) // 6:
             doubtful, earlier = block.take(rows), replace(before, clusters=before.clusters[rows])
             done = count_block(doubtful, packed.best(doubtful), model.n_clusters, earlier)
             before.clusters[rows] = done.clusters

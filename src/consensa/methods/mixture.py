@@ -6,12 +6,14 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from .. import _kernels
 from .._threads import slabs
 from ..ensemble.block import Block
 from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..ensemble.voters import Voters
 from ..model import Model
+from ..packing import Votes
 from ..result import Consensus
 from .cuts import CUT_ROWS
 from .iterate import Fit
@@ -66,17 +68,10 @@ def _expect(digest: Digest, chances: LogChances, log_priors: np.ndarray) -> tupl
     sure = leads * nats > np.log(_PARTS)
     parts = [(np.flatnonzero(sure), best[sure], repeats[sure] * _PARTS)]
     logs, unsure = tops * nats, np.flatnonzero(~sure)
-    panels = model.panels(block) if len(unsure) else None
     for part in slabs(len(unsure), 20 * len(log_priors)):
-        assert panels is not None
         rows = unsure[part]
-        gaps = panels.scores(block.take(rows)) - tops[rows, None]
-        places, clusters = np.nonzero(gaps > -np.log(_PARTS) / nats)
-        odds = np.exp(gaps[places, clusters] * nats)
-        totals = np.bincount(places, odds)
-        logs[rows] += np.log(totals)
-        amounts = (odds * (repeats[rows] * _PARTS / totals)[places]).astype(np.int64)
-        parts.append((rows[places], clusters.astype(np.int32), amounts))
+        scores = model.panels(block).scores(block.take(rows))
+        parts.append(_kernels.latent.share_rows(scores, tops, rows, repeats, nats, _PARTS, logs))
     # What the votes leave out, as the same for all clusters.
     common = np.log(chances.rates) + chances.floors.min(axis=1)[block.vocabulary.owners]
     total = (repeats * (logs + log_priors.min())).sum()
@@ -108,20 +103,18 @@ def _best_run(job: Job, start: Start) -> _Run:
     )
     if small is digest:
         return best
-    clusters = _model(best, small, job).clusters(digest.sample)
+    clusters = Model(k, job.voters.weights, _votes(best, small, job)).clusters(digest.sample)
     return _em(digest, clusters, k, start.max_iter)
 
 
-def _model(run: _Run, digest: Digest, job: Job) -> Model:
+def _votes(run: _Run, digest: Digest, job: Job) -> Votes:
     chances, log_priors = _maximise(run.shares.count(digest.sample, job.k), job.voters)
-    return Model(job.k, job.voters.weights, chances.votes(log_priors))
+    return chances.votes(log_priors)
 
 
 def _fit(job: Job, start: Start) -> Fit:
     best = _best_run(job, start)
-    votes = _model(best, job.digest, job).votes
-    assert votes is not None
-    fit = job.vote(votes)
+    fit = job.vote(_votes(best, job.digest, job))
     fit.objective, fit.n_iter, fit.converged = best.objective, best.n_iter, best.converged
     return fit
 

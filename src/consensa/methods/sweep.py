@@ -17,7 +17,8 @@ _LITTLE_WORK = 400_000
 def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool = False) -> Sweep:
     """`again` says that sweeps with similar tables will follow."""
     k, n_labels = model.n_clusters, source.n_samples * source.n_members
-    if again and n_labels * (1 + k // 16) > _LITTLE_WORK and model.pins is None:
+    n_votes = 0 if model.votes is None else len(model.votes.cells.rows)
+    if again and n_labels * (1 + k // 16) > max(_LITTLE_WORK, 30 * n_votes) and model.pins is None:
         if isinstance(source, Resident):
             return sweep_resident(source.block, model, before)
         return sweep_deferred(source, model, before)

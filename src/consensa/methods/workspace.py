@@ -7,9 +7,7 @@ import numpy as np
 from ..ensemble import Ensemble
 from ..ensemble.digest import Digest, make_digest
 from ..ensemble.voters import Voters
-from .independence import are_independent
-from .rules import shares
-from .starts import fit_digest
+from .copies import Copies
 
 _ROWS_PER_CLUSTER = 30
 
@@ -20,7 +18,7 @@ class Workspace:
         self.voters = Voters.of(ensemble)
         self.seed = seed
         self._digests: dict[int, Digest] = {}
-        self._partitions: dict[tuple[Digest, int], tuple[np.ndarray, bool]] = {}
+        self._copies: dict[tuple[Digest, int], Copies] = {}
 
     def rng(self, purpose: int = 0) -> np.random.Generator:
         return np.random.Generator(np.random.PCG64([self.seed, purpose]))
@@ -36,9 +34,7 @@ class Workspace:
             self._digests[size] = make_digest(self.voters, size, spare, partial(self.rng, 1))
         return self._digests[size]
 
-    def noisy_copies(self, digest: Digest, k: int) -> tuple[np.ndarray, bool]:
-        """A partition of the digest, and whether the members are independent noisy copies of it."""
-        if (digest, k) not in self._partitions:
-            clusters = fit_digest(digest, k, shares, self.rng())
-            self._partitions[digest, k] = clusters, are_independent(digest, clusters, k)
-        return self._partitions[digest, k]
+    def copies(self, digest: Digest, k: int) -> Copies:
+        if (digest, k) not in self._copies:
+            self._copies[digest, k] = Copies(digest, self.voters, k, self.rng())
+        return self._copies[digest, k]

@@ -18,6 +18,15 @@ def log_gains(
     rates: ndarray,
     amounts: ndarray,
 ) -> tuple[ndarray, ndarray, ndarray]: ...
+def share_rows(
+    scores: ndarray,
+    tops: ndarray | None,
+    rows: ndarray,
+    repeats: ndarray | None,
+    nats: float,
+    parts: float,
+    logs: ndarray | None,
+) -> tuple[ndarray, ndarray, ndarray]: ...
 def residuals(
     observed: ndarray, counts: ndarray, offsets: ndarray, member: int
 ) -> tuple[float, float, float]: ...

@@ -1,0 +1,69 @@
+"""The members as independent, noisy copies of one partition."""
+
+from functools import cached_property, reduce
+
+import numpy as np
+
+from ..ensemble.cells import Counts
+from ..ensemble.digest import Digest
+from ..ensemble.voters import Voters
+from .independence import are_independent
+from .rare import rare_clusters
+from .rules import modes, shares
+from .starts import fit_digest
+from .tree import Tree
+
+_SAME_CLUSTER = 0.5
+
+
+class Copies:
+    """A partition of the digest into k clusters, and whether the members are such copies of it."""
+
+    def __init__(self, digest: Digest, voters: Voters, k: int, rng: np.random.Generator) -> None:
+        self.digest, self.voters, self.k = digest, voters, k
+        self.clusters = fit_digest(digest, k, shares, rng)
+        self.independent = are_independent(digest, self.clusters, k)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return self.digest.block.count(self.clusters, self.k)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Link the clusters by the correlation of their members' label shares."""
+        voters, vocabulary = self.digest.voters, self.digest.block.vocabulary
+        cells, weights = shares(self.counts, voters).cells, voters.cluster_weights
+        products = cells.with_values(cells.values * np.sqrt(weights)[cells.columns]).products(
+            self.k
+        )
+        # Each share is taken less its member's mean, without filling the table.
+        means = 1 / vocabulary.n_labels[vocabulary.owners]
+        toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], self.k)
+        products += (weights * means**2).sum() - toward - toward[:, None]
+        return Tree.by_cosine(products, np.ones(self.k))
+
+    @cached_property
+    def n_distinct(self) -> int:
+        """The clusters that are left if those are merged that the members describe alike."""
+        return 1 + int(np.count_nonzero(self.tree.heights > _SAME_CLUSTER))
+
+    @cached_property
+    def rare(self) -> list[Counts]:
+        """Clusters that were missed, where a common one was split in their stead."""
+        if self.n_distinct == self.k:
+            return []
+        counts = self._merged(self.n_distinct)
+        return rare_clusters(counts, self.digest, self.voters, self.k - self.n_distinct)
+
+    def start(self) -> Counts:
+        """Counts for k clusters, over the ensemble's own members."""
+        counts = self.digest.sample.count(self.clusters, self.k)
+        # Only clusters that share most common labels can be alike.
+        labels = modes(counts, self.voters).cells.columns
+        shared = self.voters.cluster_weights[labels[1:][labels[1:] == labels[:-1]]]
+        if self.independent and shared.sum() > 0.251 * self.voters.weights.sum() and self.rare:
+            return reduce(Counts.above, self.rare, self._merged(self.k - len(self.rare)))
+        return counts
+
+    def _merged(self, k: int) -> Counts:
+        return self.digest.sample.count(self.tree.cut(k)[self.clusters], k)

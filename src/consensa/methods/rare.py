@@ -1,0 +1,87 @@
+"""Find clusters too rare for a sample to show, among the rows that the others explain worst."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from ..ensemble.block import Block
+from ..ensemble.cells import Cells, Counts
+from ..ensemble.digest import Digest, make_digest, rows_at
+from ..ensemble.sources import Resident
+from ..ensemble.voters import Voters
+from ..model import Model
+from ..packing import Votes
+from .iterate import model_of
+from .likelihood import likelihoods
+from .rules import shares
+
+_SUSPECTS, _NEIGHBOURS, _ROUNDS = 1024, 6, 3
+_MOST_FOUND = 32
+# In nats a row: the other clusters would give such rows a twentieth as often.
+_LEAST_LEAD = 3
+
+
+def rare_clusters(counts: Counts, digest: Digest, voters: Voters, most: int) -> list[Counts]:
+    """Return the counts of up to `most` clusters that those counted on the digest's sample lack."""
+    suspects = _worst_explained(counts, digest, voters)
+    similarity = suspects.pairs.similarities(np.arange(len(suspects))).round(6)
+    free, found = np.ones(len(suspects), bool), list[Counts]()
+    weight = digest.repeats.sum() / digest.n_drawn
+    # A cluster must save twice what it takes to name its label in every member.
+    cost = 2 * math.fsum((voters.weights * np.log(voters.vocabulary.n_labels)).tolist())
+    while len(found) < min(most, _MOST_FOUND) and free.sum() > _NEIGHBOURS:
+        inside = _densest(similarity, free)
+        for _ in range(_ROUNDS):
+            own = suspects.sample.count(inside.astype(np.int32) - 1, 1)
+            model = model_of(partial(likelihoods, sample=weight), counts.above(own), voters)
+            best, _, leads, scale = model.support(suspects.sample)
+            inside = free & (best == len(counts.sizes))
+        assert model.votes is not None and model.votes.temperature is not None
+        saved = (leads * suspects.repeats)[inside].sum() / (scale * model.votes.temperature)
+        if saved <= max(cost, _LEAST_LEAD * suspects.repeats[inside].sum()):
+            break
+        found.append(own)
+        counts, free = counts.above(own), free & ~inside
+    return found
+
+
+def _worst_explained(counts: Counts, digest: Digest, voters: Voters) -> Digest:
+    """The rows whose best score falls furthest short of the usual one for so many votes."""
+    model, no_cells = model_of(shares, counts, voters), Cells(*(part[:0] for part in counts.cells))
+    full = Model(
+        1,
+        voters.weights,
+        Votes(no_cells.with_values(np.empty(0)), np.ones((len(voters.weights), 1))),
+    )
+    got, possible = (int(each.support(digest.sample)[1].sum()) for each in (model, full))
+    parts = voters.source.map(
+        partial(_worst_in_block, model=model, full=full, usual=got / possible)
+    )
+    surpluses, rows = map(np.concatenate, zip(*parts, strict=True))
+    rows = np.sort(rows[surpluses.argsort(kind="stable")[:_SUSPECTS]])
+    block = Block.canonical(rows_at(voters.source, rows), voters.vocabulary)
+    few = Voters(Resident(block), voters.weights, voters.members)
+    return make_digest(few, _SUSPECTS, 0, np.random.default_rng)
+
+
+def _worst_in_block(
+    block: Block, model: Model, full: Model, usual: float
+) -> tuple[np.ndarray, np.ndarray]:
+    possible = full.support(block)[1]
+    surpluses = model.support(block)[1] - usual * possible
+    rows = np.flatnonzero(possible)
+    if len(rows) > _SUSPECTS:
+        rows = rows[surpluses[rows] <= np.partition(surpluses[rows], _SUSPECTS)[_SUSPECTS]]
+    rows = rows[surpluses[rows].argsort(kind="stable")[:_SUSPECTS]]
+    return surpluses[rows], rows + block.start
+
+
+def _densest(similarity: np.ndarray, free: np.ndarray) -> np.ndarray:
+    """Mark the free row whose nearest free rows are nearest, and those."""
+    rows = np.flatnonzero(free)
+    among = similarity[np.ix_(rows, rows)]
+    closeness = np.sort(among, axis=1)[:, -_NEIGHBOURS:].sum(axis=1)
+    inside = np.zeros(len(free), bool)
+    inside[rows[np.argsort(-among[closeness.argmax()], kind="stable")[:_NEIGHBOURS]]] = True
+    return inside
