@@ -9,6 +9,7 @@ from codes cimport ceil_div
 
 cdef enum:
     TILE = 32
+    LANES = 64
 
 
 cdef void mirror(float[:, ::1] matrix) noexcept nogil:
@@ -21,6 +22,46 @@ cdef void mirror(float[:, ::1] matrix) noexcept nogil:
                     matrix[i, j] = matrix[j, i]
 
 
+cdef inline void catch_up(
+    float[:, ::1] distance, const int64_t* merged, const float* closed, int64_t* known,
+    Py_ssize_t item, Py_ssize_t n_merges,
+) noexcept nogil:
+    cdef Py_ssize_t step, other
+    for step in range(known[item], n_merges):
+        other = merged[2 * step]
+        if not closed[other]:
+            distance[item, other] = distance[other, item]
+    known[item] = n_merges
+
+
+cdef inline Py_ssize_t nearest(
+    const float* row, const float* closed, Py_ssize_t n, Py_ssize_t rival
+) noexcept nogil:
+    """The first item of least row + closed, or `rival` if none is nearer than that."""
+    cdef float least[LANES]
+    cdef float best = row[rival]
+    cdef Py_ssize_t i, lane, whole = n // LANES
+    for lane in range(LANES):
+        least[lane] = best
+    for i in range(whole):
+        for lane in range(LANES):
+            least[lane] = min(least[lane], row[LANES * i + lane] + closed[LANES * i + lane])
+    for i in range(n - LANES * whole):
+        least[i] = min(least[i], row[LANES * whole + i] + closed[LANES * whole + i])
+    for lane in range(LANES):
+        best = min(best, least[lane])
+    if not best < row[rival]:
+        return rival
+    rival = n
+    for lane in range(LANES):
+        if least[lane] == best:
+            i = lane
+            while i < rival and row[i] + closed[i] != best:
+                i += LANES
+            rival = min(rival, i)
+    return rival
+
+
 def merge_nearest(float[:, ::1] distance, double[::1] sizes):
     """Merge by the nearest-neighbour chain, reading the upper triangle; both arrays are used up.
 
@@ -31,50 +72,46 @@ def merge_nearest(float[:, ::1] distance, double[::1] sizes):
     cdef int64_t[:, ::1] merged = pairs
     cdef double[::1] height = heights
     cdef int64_t[::1] chain = np.empty(n, np.int64)
-    cdef int64_t[::1] alive = np.arange(n, dtype=np.int64)
-    cdef Py_ssize_t step, i, other, kept, a = 0, b = 0, length = 0, n_alive = n
-    cdef float best = 0, value
-    cdef double joint
+    # Writing a column is slow, so a row takes up the merges since `known` only when it is read.
+    cdef int64_t[::1] known = np.zeros(n, np.int64)
+    cdef float[::1] closed = np.zeros(n, np.float32)
+    cdef Py_ssize_t step, i, a = 0, b = 0, length = 0, second = 1
+    cdef float* row
+    cdef const float* other
+    cdef double size_a, size_b
     with nogil:
         # The least asymmetry could keep a chain from ending.
         mirror(distance)
         for step in range(n - 1):
+            # A cluster goes by its first item, so 0 is never closed.
             if length == 0:
-                chain[0], length = alive[0], 1
+                chain[0], length = 0, 1
+            while closed[second]:
+                second += 1
             while True:
                 a = chain[length - 1]
+                catch_up(distance, &merged[0, 0], &closed[0], &known[0], a, step)
                 # The previous link wins ties, or the chain could run in a circle.
-                b = chain[length - 2] if length > 1 else (alive[1] if a == alive[0] else alive[0])
-                best = distance[a, b]
-                distance[a, a] = INFINITY
-                for i in range(n_alive):
-                    if distance[a, alive[i]] < best:
-                        b = alive[i]
-                        best = distance[a, b]
+                b = chain[length - 2] if length > 1 else second
+                closed[a] = INFINITY
+                b = nearest(&distance[a, 0], &closed[0], n, b)
+                closed[a] = 0
                 if length > 1 and b == chain[length - 2]:
                     break
                 chain[length] = b
                 length += 1
             length -= 2
+            catch_up(distance, &merged[0, 0], &closed[0], &known[0], b, step)
             a, b = min(a, b), max(a, b)
-            merged[step, 0], merged[step, 1], height[step] = a, b, best
-            joint = sizes[a] + sizes[b]
-            kept = 0
-            for i in range(n_alive):
-                other = alive[i]
-                if other == b:
-                    continue
-                alive[kept] = other
-                kept += 1
-                if other == a:
-                    continue
-                value = <float>(
-                    (sizes[a] * distance[a, other] + sizes[b] * distance[b, other]) / joint
-                )
+            merged[step, 0], merged[step, 1], height[step] = a, b, distance[a, b]
+            row, other, size_a, size_b = &distance[a, 0], &distance[b, 0], sizes[a], sizes[b]
+            for i in range(n):
                 # Rounding must not bring a cluster nearer than both of its parts were.
-                value = max(value, min(distance[a, other], distance[b, other]))
-                distance[a, other] = distance[other, a] = value
-            sizes[a], n_alive = joint, kept
+                row[i] = max(
+                    <float>((size_a * row[i] + size_b * other[i]) / (size_a + size_b)),
+                    min(row[i], other[i]),
+                )
+            sizes[a], closed[b], known[a] = size_a + size_b, INFINITY, step + 1
     return pairs, heights
 
 

@@ -1,92 +1,191 @@
 """Move rows one at a time to the cluster where they add least to a loss on the counts.
 
 The loss is the sum over members of weight * (sum of f(cluster's size) - 2 * sum of f(count)),
-with f(x) = x * x for the Rand distance and x log x for the variation of information. In
-counts[slot, cluster], a member's slot 0 holds the sizes: the rows of the cluster that it labels.
+with f(x) = x * x for the Rand distance and x log x for the variation of information. A row's cost
+in a cluster is taken less its cost alone, so only clusters that share a label with it can gain.
 """
 
-from libc.math cimport log
+from libc.math cimport INFINITY, fabs, log
 from libc.stdint cimport int32_t, int64_t
+
+import numpy as np
 
 from codes cimport code_t
 
 
-cdef inline double x_log_x(double x, const double* known, double n_known) noexcept nogil:
-    return known[<Py_ssize_t>x] if x < n_known else x * log(x)
+cdef struct State:
+    const int64_t* offsets
+    const double* weights
+    Py_ssize_t m
+    # x log x for whole x below n_logs; NULL for the Rand distance.
+    const double* logs
+    double n_logs
+    # A slot's clusters and their counts are entries spans[2 * slot]:spans[2 * slot + 1].
+    int64_t* spans
+    int32_t* clusters
+    double* counts
+    # sizes[cluster, member] is the samples that it labels there; one column if none is missing.
+    double* sizes
+    Py_ssize_t width
+
+
+cdef inline double x_log_x(const State* state, double x) noexcept nogil:
+    return state.logs[<Py_ssize_t>x] if x < state.n_logs else x * log(x)
+
+
+cdef inline double joining(const State* state, double x, double amount) noexcept nogil:
+    """f(x + amount) - f(x) - f(amount)."""
+    if state.logs:
+        return x_log_x(state, x + amount) - x_log_x(state, x) - x_log_x(state, amount)
+    return 2 * x * amount
+
+
+cdef inline double size_cost(
+    const State* state, const code_t* row, Py_ssize_t cluster, double amount, double inside,
+    double weight,
+) noexcept nogil:
+    """`inside` of the cluster's samples are the row's own, and `weight` is that of its votes."""
+    cdef const double* sizes = state.sizes + cluster * state.width
+    cdef double cost = 0
+    cdef Py_ssize_t j
+    if state.width == 1:
+        return weight * joining(state, sizes[0] - inside, amount)
+    for j in range(state.m):
+        if row[j]:
+            cost += state.weights[j] * joining(state, sizes[j] - inside, amount)
+    return cost
 
 
 cdef inline void add_row(
-    const code_t* row, Py_ssize_t m, const int64_t* offsets, double amount, double* column,
-    Py_ssize_t width,
+    const State* state, const code_t* row, int32_t cluster, double amount
 ) noexcept nogil:
-    cdef Py_ssize_t j
-    for j in range(m):
-        if row[j]:
-            column[offsets[j] * width] += amount
-            column[(offsets[j] + row[j]) * width] += amount
+    cdef Py_ssize_t j, entry
+    cdef int64_t* span
+    for j in range(state.m):
+        if not row[j]:
+            continue
+        if j < state.width:
+            state.sizes[cluster * state.width + j] += amount
+        span = state.spans + 2 * (state.offsets[j] + row[j])
+        entry = span[0]
+        while entry < span[1] and state.clusters[entry] != cluster:
+            entry += 1
+        if entry == span[1]:
+            state.clusters[entry], state.counts[entry] = cluster, 0
+            span[1] += 1
+        state.counts[entry] += amount
+        if state.counts[entry] == 0:
+            span[1] -= 1
+            state.clusters[entry] = state.clusters[span[1]]
+            state.counts[entry] = state.counts[span[1]]
+
+
+cdef inline Py_ssize_t meet_clusters(
+    State state, const code_t* row, int32_t own, double amount, Py_ssize_t k, double* shared,
+    int32_t* met,
+) noexcept nogil:
+    """Set `shared` to what the row saves in each cluster, and list those where that is not 0."""
+    cdef Py_ssize_t j, entry, n_entries = 0, n_met = 0
+    cdef const int64_t* span
+    cdef int32_t cluster
+    cdef double weight
+    for j in range(state.m):
+        span, weight = state.spans + 2 * (state.offsets[j] + row[j]), 2 * state.weights[j]
+        n_entries += span[1] - span[0]
+        if state.logs:
+            for entry in range(span[0], span[1]):
+                cluster = state.clusters[entry]
+                shared[cluster] -= weight * joining(
+                    &state, state.counts[entry] - (amount if cluster == own else 0), amount
+                )
+        elif row[j]:
+            weight *= 2 * amount
+            for entry in range(span[0], span[1]):
+                shared[state.clusters[entry]] -= weight * state.counts[entry]
+            if own >= 0:
+                shared[own] += weight * amount
+    # The sums are negative until they are listed.
+    for cluster in range(k if k <= 2 * n_entries else 0):
+        met[n_met] = cluster
+        n_met += shared[cluster] != 0
+        shared[cluster] = fabs(shared[cluster])
+    for j in range(state.m if k > 2 * n_entries else 0):
+        span = state.spans + 2 * (state.offsets[j] + row[j])
+        for entry in range(span[0], span[1]):
+            met[n_met] = cluster = state.clusters[entry]
+            n_met += shared[cluster] < 0
+            shared[cluster] = fabs(shared[cluster])
+    return n_met
+
+
+cdef inline int32_t first_least(const int64_t* values, Py_ssize_t n) noexcept nogil:
+    cdef int32_t i, least = 0
+    for i in range(n):
+        if values[i] < values[least]:
+            least = i
+    return least
 
 
 def reallocate(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const double[::1] weights,
-    const int64_t[::1] repeats, const int64_t[::1] rows, const double[::1] logs, bint remove,
-    int32_t[::1] labels, double[:, ::1] counts, int64_t[::1] sizes, double[::1] costs,
+    const int64_t[::1] repeats, const double[::1] logs, const int64_t[::1] rows,
+    const int32_t[::1] targets, int32_t[::1] labels, int64_t[::1] masses, double[:, ::1] sizes,
+    int64_t[:, ::1] spans, int32_t[::1] clusters, double[::1] counts,
 ):
-    """Take `rows` out of their clusters (-1 is none) and, unless `remove`, put each in the best.
+    """Move `rows` to their `targets` (-1 is none), or to the best. Return the change in the loss.
 
-    `logs` tabulates x log x, or is None for the Rand distance. Return the change in the loss.
+    `logs` tabulates x log x, or is None for the Rand distance.
     """
-    cdef Py_ssize_t i, row, j, c, best, old, used, m = codes.shape[1], width = counts.shape[1]
-    cdef const double* known = NULL
-    cdef const double* size
-    cdef const double* count
-    cdef double* cost = &costs[0]
-    cdef double amount, weight, total, n_known = 0, change = 0
+    cdef State state = State(
+        &offsets[0], &weights[0], codes.shape[1], NULL, 0, &spans[0, 0], &clusters[0], &counts[0],
+        &sizes[0, 0], sizes.shape[1],
+    )
     if logs is not None:
-        known, n_known = &logs[0], logs.shape[0]
+        state.logs, state.n_logs = &logs[0], logs.shape[0]
+    cdef Py_ssize_t i, j, n_met, k = masses.shape[0]
+    cdef double[::1] shared = np.zeros(k)
+    cdef int32_t[::1] met = np.empty(k + 1, np.int32)
+    cdef const code_t* row
+    cdef int32_t c, old, best, smallest = -1
+    cdef bint forced = targets is not None
+    cdef double amount, weight, cost, stay, least, change = 0
     with nogil:
         for i in range(rows.shape[0]):
-            row = rows[i]
-            old, amount = labels[row], repeats[row]
+            row, amount, old, weight = &codes[rows[i], 0], repeats[rows[i]], labels[rows[i]], 0
+            for j in range(state.m):
+                weight += weights[j] if row[j] else 0
+            n_met = meet_clusters(state, row, old, amount, k, &shared[0], &met[0])
+            stay, best, least = 0, old, INFINITY
             if old >= 0:
-                add_row(&codes[row, 0], m, &offsets[0], -amount, &counts[0, old], width)
-                sizes[old] -= 1
-            # The clusters in use, and one empty one.
-            used = width
-            while used > 1 and used > old + 1 and sizes[used - 1] == 0 and sizes[used - 2] == 0:
-                used -= 1
-            for c in range(used):
-                cost[c] = 0
-            total = 0
-            for j in range(m):
-                if not codes[row, j]:
-                    continue
-                size, count = &counts[offsets[j], 0], &counts[offsets[j] + codes[row, j], 0]
-                weight = weights[j]
-                total += weight * amount
-                if known:
-                    for c in range(used):
-                        cost[c] += weight * (
-                            x_log_x(size[c] + amount, known, n_known)
-                            - x_log_x(size[c], known, n_known)
-                            - 2 * x_log_x(count[c] + amount, known, n_known)
-                            + 2 * x_log_x(count[c], known, n_known)
-                        )
+                stay = least = size_cost(&state, row, old, amount, amount, weight) - shared[old]
+            if forced:
+                best, least = targets[i], 0
+                if best >= 0:
+                    least = size_cost(&state, row, best, amount, 0, weight) - shared[best]
+            for j in range(0 if forced else n_met + 1):
+                if j < n_met:
+                    c = met[j]
+                elif least > 0:
+                    # Of the clusters that it has not met, the smallest costs least.
+                    c = smallest = smallest if smallest >= 0 else first_least(&masses[0], k)
                 else:
-                    weight *= amount
-                    for c in range(used):
-                        cost[c] += weight * (2 * size[c] - 4 * count[c] - amount)
-            best = max(old, 0)
-            for c in range(used):
-                # Rounding must not pass for a gain, or rows would move for ever.
-                if cost[c] < cost[best] - 1e-7 * total:
-                    best = c
-            if old >= 0:
-                change -= cost[old] if remove or best != old else 0
-            if remove:
-                labels[row] = -1
+                    break
+                if c != old:
+                    cost = size_cost(&state, row, c, amount, 0, weight) - shared[c]
+                    # Rounding must not pass for a gain, or rows would move for ever.
+                    if cost < least - 1e-7 * weight * amount:
+                        best, least = c, cost
+            for j in range(n_met):
+                shared[met[j]] = 0
+            shared[max(old, 0)] = 0
+            if best == old:
                 continue
-            change += cost[best] if best != old else 0
-            add_row(&codes[row, 0], m, &offsets[0], amount, &counts[0, best], width)
-            sizes[best] += 1
-            labels[row] = best
+            change += least - stay
+            labels[rows[i]], smallest = best, -1
+            if old >= 0:
+                add_row(&state, row, old, -amount)
+                masses[old] -= repeats[rows[i]]
+            if best >= 0:
+                add_row(&state, row, best, amount)
+                masses[best] += repeats[rows[i]]
     return change

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
+from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 import consensa as cs
 from consensa.methods import linkage, spectral
+from consensa.methods.descent import descend
 from tests import reference
 from tests.helpers import ari, members, needs_kahypar, needs_metis, planted, same_partition, shaped
 
@@ -40,10 +42,25 @@ def test_cspa_is_the_cut_of_the_explicit_matrix(seed):
     assert same_partition(cs.cspa(labels, 4), expected)
 
 
-@pytest.mark.parametrize("method", [cs.cspa, cs.hbgf, cs.mcla])
-def test_a_cut_into_too_many_clusters_is_refused(method):
-    with pytest.raises(ValueError, match="past the limit"):
-        method(planted(12_000, 4, 1500)[0], 1500)
+@pytest.mark.parametrize("method", [cs.cspa, cs.hbgf, cs.lwgp, cs.mcla, cs.mixture, cs.consensus])
+def test_over_a_thousand_clusters(method):
+    labels, truth = planted(12_000, 10, 1200, 0.1)
+    assert ari(method(labels, 1200), truth) > 0.99
+
+
+def test_descent_ends_where_no_move_lowers_the_cut():
+    rng = np.random.default_rng(0)
+    graph = reference.coassociation(planted(90, 12, 4, 0.5)[0])
+    mass, start = rng.integers(1, 4, 90), rng.integers(4, size=90)
+
+    def cut(clusters):
+        inside = (clusters == np.arange(4)[:, None]) * mass
+        return (1 - (inside @ graph * inside).sum(axis=1) / (inside @ graph @ mass)).sum()
+
+    found = descend(csr_array(graph).__matmul__, mass, start, 4)
+    moves = (np.where(np.arange(90) == i, c, found) for i in range(90) for c in range(4))
+    assert min(map(cut, moves)) > cut(found) - 0.005
+    assert cut(found) < cut(start) - 0.3
 
 
 def test_the_iterative_solver_finds_repeated_eigenvalues():

@@ -93,3 +93,34 @@ def test_members_without_structure_draw_a_warning(n, k):
 def test_an_unknown_method():
     with pytest.raises(ValueError, match="method must be one of"):
         cs.consensus(members("01"), method="best")
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+@pytest.mark.parametrize("seed", range(3))
+def test_auto_finds_noisy_clusters_that_its_sample_misses(seed, missing):
+    truth = np.random.default_rng(seed).permutation(np.repeat(range(6), [15_000] * 4 + [40, 30]))
+    noise = np.random.default_rng(seed).random((2, len(truth), 20))
+    labels = np.where(noise[0] < 0.3, (noise[1] * 6).astype(int), truth[:, None])
+    labels[noise[0] > 1 - missing] = -1
+    for k in (6, None):
+        found = cs.align(cs.consensus(labels, k), truth)
+        assert min((found[truth == c] == c).mean() for c in range(6)) > 0.8
+
+
+def test_a_label_that_only_noise_uses_is_no_cluster():
+    truth = np.arange(50_000) % 4
+    noise = np.random.default_rng(0).random((2, len(truth), 20))
+    labels = np.where(noise[0] < 0.3, (noise[1] * 6).astype(int), truth[:, None])
+    assert cs.consensus(labels).n_clusters == 4
+
+
+@pytest.mark.parametrize("missing", [0, 0.3])
+def test_the_mixture_reports_its_log_likelihood(missing):
+    labels, _ = planted(500, 6, 3, 0.5, missing=missing)
+    result = cs.mixture(labels, 3)
+    shares, joint = result.membership(), np.log(result.membership().mean(axis=0))
+    for member in labels.T:
+        counts = (member == np.arange(3)[:, None]) @ shares
+        joint = joint + np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros(3)])[member]
+    expected = -np.log(np.exp(joint).sum(axis=1)).mean() / 6
+    assert result.objective == pytest.approx(expected, rel=1e-3)

@@ -7,15 +7,15 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .baseline import cells, chance, count, distinct, linkage, rules, runtime
+from .baseline import cells, chance, count, distinct, median, rules, runtime
 
 if TYPE_CHECKING:
     from .baseline import (
         contingency,
         kmeans,
         latent,
+        linkage,
         lists,
-        median,
         narrow,
         pairs,
         reassign,
@@ -29,7 +29,7 @@ __all__ = [
 
 LEVELS = ("baseline", "avx2", "avx512")[: runtime.best_cpu_level() + 1]
 _VECTOR_KERNELS = (
-    "contingency", "kmeans", "latent", "lists", "median", "narrow", "pairs", "reassign", "scatter",
+    "contingency", "kmeans", "latent", "linkage", "lists", "narrow", "pairs", "reassign", "scatter",
 )  # fmt: skip
 level = ""
 

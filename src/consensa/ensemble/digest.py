@@ -43,6 +43,11 @@ class Digest:
         assert self.block.repeats is not None
         return self.block.repeats
 
+    @property
+    def sample_weight(self) -> float:
+        """The samples that one drawn row stands for."""
+        return float(self.repeats.sum() / self.n_drawn)
+
     @cached_property
     def voters(self) -> Voters:
         return Voters(Resident(self.block), self.weights, np.arange(len(self.weights)))

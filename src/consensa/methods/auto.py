@@ -21,7 +21,7 @@ def _fit(job: Job) -> Fit:
     digest, k = job.digest, job.k
     copies = job.copies(digest, k)
     if copies.independent or k in (1, len(digest)):
-        rule = partial(likelihoods, sample=digest.repeats.sum() / digest.n_drawn)
+        rule = partial(likelihoods, sample=digest.sample_weight)
         model = model_of(rule, copies.start(), job.voters)
         fit = iterate(job.voters, likelihoods, model, digest.sample, _MAX_ITER, None, _TOLERANCE)
         fit.details["strategy"] = "likelihood"

@@ -8,7 +8,7 @@ import numpy as np
 from ..ensemble.digest import Digest
 from .iterate import Fit, model_of, scored
 from .job import Job
-from .likelihood import log_chances
+from .likelihood import likelihoods
 from .rules import shares
 from .sweep import sweep, worst_served
 
@@ -28,10 +28,12 @@ def fill_empty(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
 def extend_cut(job: Job, clusters: np.ndarray, k: int) -> Fit:
     """The digest's rows keep their clusters; any other row gets its likeliest."""
     clusters = fill_empty(job.digest, clusters.astype(np.int32), k)
-    votes = log_chances(job.digest.sample.count(clusters, k), job.voters).votes()
+    votes = likelihoods(job.digest.sample.count(clusters, k), job.voters, job.digest.sample_weight)
     # Members are far from independent, so memberships rest on their mean, not on their product.
     assert votes.temperature is not None
-    votes = votes._replace(temperature=votes.temperature * math.fsum(job.voters.weights.tolist()))
+    votes = votes._replace(
+        bias=None, temperature=votes.temperature * math.fsum(job.voters.weights.tolist())
+    )
     model = job.pinned(clusters, k, votes)
     return scored(Fit(model, sweep(job.voters.source, model), np.nan), shares, job.voters)
 

@@ -7,24 +7,35 @@ import numpy as np
 
 from ..result import Consensus
 from .cuts import CUT_ROWS, cut_with
+from .descent import descend
 from .iterate import Fit
 from .job import Job, Options, public_method, run
 from .partitioners import Pieces, metis
-from .spectral import embed_bipartite, embed_rows, split
+from .rules import shares
+from .spectral import affords_eigenvectors, embed_rows, split
+from .starts import fit_digest
 from .trust import cluster_trust
 
 
+def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:
+    """Cut H W H', which links two samples by the weights of the base clusters that they share."""
+    digest, k, rng = job.digest, job.k, job.rng()
+    if affords_eigenvectors(len(digest), k):
+        return split(embed_rows(digest, column_weights, k, rng)[1], digest.repeats, k, rng)
+    one_hot, weighted = digest.one_hot, (digest.one_hot * column_weights).T.tocsr()
+    start = fit_digest(digest, k, shares, rng, n_init=1)
+    return descend(lambda inside: one_hot @ (weighted @ inside), digest.repeats, start, k)
+
+
 def _cut_coassociation(job: Job) -> np.ndarray:
-    digest, rng = job.digest, job.rng()
-    weights = digest.voters.cluster_weights
-    _, points = embed_rows(digest, weights, digest.one_hot @ (weights * digest.sizes), job.k, rng)
-    return split(points, digest.repeats, job.k, rng)
+    return _normalised_cut(job, job.digest.voters.cluster_weights)
 
 
 def _cut_bipartite(job: Job, trusting: bool = False) -> np.ndarray:
-    digest, rng = job.digest, job.rng()
-    _, points = embed_bipartite(digest, cluster_trust(digest) if trusting else 1, job.k, rng)
-    return split(points, digest.repeats, job.k, rng)
+    """Two steps on the bipartite graph lead from sample to sample."""
+    digest = job.digest
+    edges = digest.voters.cluster_weights * (cluster_trust(digest) if trusting else 1)
+    return _normalised_cut(job, edges / digest.sizes)
 
 
 def _balance_coassociation(job: Job) -> Fit:

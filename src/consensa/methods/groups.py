@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..ensemble.digest import Digest
+from ..ensemble.factorize import number_rows
 from .iterate import model_of
 from .rules import shares
 
@@ -23,8 +24,11 @@ def settled_groups(digest: Digest, k: int, rng: np.random.Generator) -> tuple[np
         return group_rows(digest, len(digest), rng)
     most = max(6 * k, min(len(digest) // _ROWS_PER_GROUP, _MOST_VERTICES // 3))
     groups, n_groups = group_rows(digest, most, rng)
-    for _ in range(2):
-        model = model_of(shares, digest.block.count(groups, n_groups), digest.voters)
-        groups = model.clusters(digest.block)
-    used, groups = np.unique(groups, return_inverse=True)
-    return groups.astype(np.int32), len(used)
+    return settle(digest, *settle(digest, groups, n_groups))
+
+
+def settle(digest: Digest, groups: np.ndarray, n_groups: int) -> tuple[np.ndarray, int]:
+    """Move each row to the group that it is most typical of, and drop the groups left empty."""
+    model = model_of(shares, digest.block.count(groups, n_groups), digest.voters)
+    numbers, used = number_rows(model.clusters(digest.block))
+    return numbers, len(used)

@@ -20,11 +20,10 @@ _SIZE_SLACK = 1.1
 _MOST_HYPEREDGES = 1000
 
 
-def _part_limits(job: Job, digest: Digest) -> np.ndarray:
+def _part_limits(job: Job, digest: Digest, seeded: np.ndarray) -> np.ndarray:
     """The largest size of each rank, among the members with k clusters and a seeded partition."""
     vocabulary = digest.block.vocabulary
     peers = np.flatnonzero(vocabulary.n_labels == job.k)
-    seeded = np.bincount(fit_digest(digest, job.k, shares, job.rng()), digest.repeats)
     sizes = np.sort([seeded, *digest.sizes[vocabulary.clusters_of(peers)].reshape(-1, job.k)])
     sizes *= seeded.sum() / sizes.sum(axis=1, keepdims=True)
     typical = np.average(sizes[1:], axis=0, weights=digest.weights[peers]) if len(peers) else 0
@@ -47,15 +46,22 @@ def _hyperedges(
 
 
 def _cut_hyperedges(job: Job) -> np.ndarray:
+    from scipy.sparse import csr_array
+
     digest = job.digest
     groups, n_groups = settled_groups(digest, job.k, job.rng())
     if n_groups <= job.k:
         return groups
     counts = digest.block.count(groups, n_groups)
     edges, weights = _hyperedges(digest, counts, np.arange(n_groups))
-    sizes, limits = counts.sizes, _part_limits(job, digest)
-    limits[0] = max(limits[0], sizes.max())
-    return cut_hypergraph(edges, weights, sizes, limits, job.seed)[groups]
+    seeded = fit_digest(digest, job.k, shares, job.rng())
+    sizes = np.bincount(seeded, digest.repeats)
+    limits = _part_limits(job, digest, sizes)
+    limits[0] = max(limits[0], counts.sizes.max())
+    # Each group starts in the part that has most of it. Parts go by size, as `limits` do.
+    ranks = np.argsort(-sizes, kind="stable").argsort()
+    start = csr_array((digest.repeats, (groups, ranks[seeded]))).argmax(axis=1).ravel()
+    return cut_hypergraph(edges, weights, counts.sizes, limits, job.seed, start)[groups]
 
 
 def _balance_hyperedges(job: Job) -> Fit:

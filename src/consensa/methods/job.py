@@ -22,7 +22,7 @@ from ..predictor import Predictor, check_out
 from ..result import Consensus
 from .choose_k import choose_k
 from .iterate import Fit
-from .likelihood import log_chances
+from .likelihood import likelihoods
 from .sweep import sweep_and_refill
 from .tally import Sweep
 from .workspace import Workspace
@@ -107,9 +107,9 @@ class Job(Workspace):
         model, done = sweep_and_refill(self.voters.source, model, self.digest.sample, before)
         return Fit(model, done, np.nan)
 
-    def likeliest(self, counts: Counts) -> np.ndarray:
+    def likeliest(self, counts: Counts, sample: float = 1) -> np.ndarray:
         """Carry clusters, given by their counts, over to the digest's rows."""
-        votes = log_chances(counts, self.voters).votes()
+        votes = likelihoods(counts, self.voters, sample)
         return Model(len(counts.sizes), self.voters.weights, votes).clusters(self.digest.sample)
 
     def pinned(self, clusters: np.ndarray, k: int, votes: Votes) -> Model:

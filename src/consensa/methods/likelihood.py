@@ -64,5 +64,7 @@ def likelihoods(counts: Counts, voters: Voters, sample: float = 1) -> Votes:
         mode_cells(counts, voters),
         sample,
     )
-    chances = _smoothed(counts.cells.with_values(kept), rates, noise + 1, totals + 1, voters)
-    return chances.votes(np.log(counts.sizes + 1.0))
+    chances = _smoothed(
+        counts.cells.with_values(kept), rates, noise + sample, totals + sample, voters
+    )
+    return chances.votes(np.log(counts.sizes / sample + 1))

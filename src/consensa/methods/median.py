@@ -1,6 +1,7 @@
 """The median partition: the labelling of least mean loss to the members."""
 
 import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -10,8 +11,10 @@ from .. import _kernels
 from .._checks import one_of, positive_int
 from .._threads import slabs
 from ..ensemble.digest import Digest
+from ..ensemble.vocabulary import starts_of
 from ..metrics.formulas import SCORES
 from ..metrics.tables import Tables
+from ..model import MOST_TABLE_CELLS
 from ..result import Consensus
 from .cuts import extend_cut
 from .iterate import Fit
@@ -22,61 +25,53 @@ from .voting import Start
 LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
 _ROWS = 8192
 _LEAST_BOUND = 64
-_MOST_CELLS = 1 << 24
+_RECURRENCES = 3
 _WORK_FOR_STARTS = 4_000_000
 
 
 class _Partition:
-    """Rows in at most `bound` clusters. `loss` is up to a constant that all partitions share."""
-
-    labels: np.ndarray
-    counts: np.ndarray
-    sizes: np.ndarray
-    loss: float
+    """Rows in at most `bound` clusters, at first in none. `loss` is up to a shared constant."""
 
     def __init__(self, digest: Digest, loss: str, bound: int) -> None:
-        self.block, self.repeats = digest.block, digest.repeats
-        n = np.add.reduceat(digest.sizes, self.block.vocabulary.starts[:-1]).astype(np.float64)
-        self.weights = digest.weights / (n if loss == "vi" else np.maximum(n * (n - 1), 1))
-        whole = np.arange(min(self.repeats.sum() + 1, 1 << 16), dtype=np.float64)
-        self.logs = whole * np.log(np.maximum(whole, 1)) if loss == "vi" else None
-        self.bound = bound
-
-    def start_from(self, labels: np.ndarray) -> "_Partition":
-        new = copy.copy(self)
-        block, starts = self.block, self.block.vocabulary.starts[:-1]
-        counts = block.count_slots(labels, self.bound)[:, block.slots].T.astype(np.float64)
-        sizes = np.add.reduceat(counts, starts)
-        new.counts = np.zeros((block.n_slots, self.bound))
-        new.counts[block.slots], new.counts[block.offsets[:-1]] = counts, sizes
-        new.labels, new.sizes = labels, np.bincount(labels + 1, minlength=self.bound + 1)[1:].copy()
-        terms = self._f(sizes).sum(axis=1) - 2 * np.add.reduceat(
-            self._f(counts).sum(axis=1), starts
+        block, m = digest.block, len(digest.weights)
+        n = np.add.reduceat(digest.sizes, block.vocabulary.starts[:-1]).astype(np.float64)
+        weights = digest.weights / (n if loss == "vi" else np.maximum(n * (n - 1), 1))
+        whole = np.arange(min(digest.repeats.sum() + 1, 1 << 16), dtype=np.float64)
+        logs = whole * np.log(np.maximum(whole, 1)) if loss == "vi" else None
+        self._data = block.codes, block.offsets, weights, digest.repeats, logs
+        room = np.zeros(block.n_slots, np.int64)
+        room[block.slots] = np.minimum(replace(block, repeats=None).sizes(), bound)
+        self._work_per_row = 20 * m * int(room.max())
+        self.loss = 0.0
+        self._state = (
+            np.full(len(block), -1, np.int32),
+            np.zeros(bound, np.int64),
+            np.zeros((bound, 1 if block.codes.all() else m)),
+            starts_of(room)[:-1, None].repeat(2, axis=1),
+            np.zeros(room.sum(), np.int32),
+            np.zeros(room.sum()),
         )
-        new.loss = float((self.weights * terms).sum())
-        return new
 
-    def _f(self, x: np.ndarray) -> np.ndarray:
-        return x * x if self.logs is None else x * np.log(np.maximum(x, 1))
+    @property
+    def labels(self) -> np.ndarray:
+        return self._state[0]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self._state[1]
 
     def copy(self) -> "_Partition":
         new = copy.copy(self)
-        new.labels, new.counts, new.sizes = (
-            self.labels.copy(),
-            self.counts.copy(),
-            self.sizes.copy(),
-        )
+        new._state = copy.deepcopy(self._state)
         return new
 
-    def move(self, rows: np.ndarray, remove: bool = False) -> bool:
-        """Move each row to its best cluster, or to none. Return whether the loss changed."""
-        codes, costs = self.block.codes, np.empty(self.bound)
+    def move(self, rows: np.ndarray, targets: np.ndarray | None = None) -> bool:
+        """Move each row to its target, or else its best cluster. Say whether the loss changed."""
         change = 0.0
-        for part in slabs(len(rows), 8 * codes.shape[1] * self.bound):
+        for part in slabs(len(rows), self._work_per_row):
             change += _kernels.median.reallocate(
-                codes, self.block.offsets, self.weights, self.repeats, rows[part], self.logs,
-                remove, self.labels, self.counts, self.sizes, costs,
-            )  # fmt: skip
+                *self._data, rows[part], None if targets is None else targets[part], *self._state
+            )
         self.loss += change
         return change != 0
 
@@ -92,7 +87,7 @@ def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> _Partition
     """Single moves cannot split or merge; dissolving a whole cluster can (Dahl et al. 2022)."""
     for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[:10]:
         trial, rows = state.copy(), rng.permutation(np.flatnonzero(state.labels == cluster))
-        trial.move(rows, remove=True)
+        trial.move(rows, np.full(len(rows), -1, np.int32))
         trial.move(rows)
         trial.move(rows)
         if trial.loss < state.loss - 1e-12:
@@ -117,14 +112,19 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         k = rng.choice(n_labels) if attempt else n_labels[len(n_labels) // 2]
         return seeded_partition(digest, min(k, bound), rng)
 
-    best = None
+    best, n_recurrences = None, 0
     for attempt in range(n_init if start.init is None else 1):
-        state = empty.start_from(labels_for(attempt))
+        state = empty.copy()
+        state.move(np.arange(len(digest)), labels_for(attempt))
         _descend(state, rng, start.max_iter)
         state = _rebuild_clusters(state, rng)
         n_iter, converged = _descend(state, rng, start.max_iter)
         if best is None or state.loss < best[0].loss - 1e-12:
-            best = state, n_iter, converged
+            best, n_recurrences = (state, n_iter, converged), 0
+        elif state.loss < best[0].loss + 1e-12:
+            n_recurrences += 1
+        if n_recurrences == _RECURRENCES and start.n_init is None:
+            break
     assert best is not None
     used, clusters = np.unique(best[0].labels, return_inverse=True)
     fit = extend_cut(job, clusters, len(used))
@@ -138,7 +138,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 def _bound(n_clusters: int | None, job: Job) -> int:
     most = int(job.voters.vocabulary.n_labels.max())
     bound = n_clusters or max(_LEAST_BOUND, 2 * most)
-    affordable = max(_LEAST_BOUND, _MOST_CELLS // len(job.voters.vocabulary))
+    affordable = max(_LEAST_BOUND, MOST_TABLE_CELLS // len(job.voters.vocabulary))
     if bound <= affordable:
         return bound
     are_all_equal = len(job.digest_of(_ROWS, most).weights) == 1
@@ -169,7 +169,7 @@ def median_partition(
     init : array of shape (n_samples,), optional
         Labels to start from, in place of the seeded starts.
     n_init : int, optional
-        The number of starts; by default 4 to 32, more for smaller data.
+        The number of starts; by default 4 to 32, fewer for large data or once the best recurs.
     max_iter : int, default 100
         The most sweeps in one descent.
     {options}

@@ -13,11 +13,13 @@ from ..model import Model
 from ..packing import Votes
 from ..result import Consensus
 from .cuts import CUT_ROWS
+from .descent import descend
 from .iterate import Fit, scored
 from .job import Job, Options, public_method, run
 from .partitioners import metis
 from .rules import shares
-from .spectral import check_cut_size, split, top_eigenpairs
+from .spectral import affords_eigenvectors, split, top_eigenpairs
+from .starts import fit_digest
 
 _MOST_MEMBERS = 300
 _MOST_LINKS = 20_000_000
@@ -36,10 +38,21 @@ def _jaccard_graph(digest: Digest) -> Any:
     return graph
 
 
+def _likest(digest: Digest, clusters: np.ndarray, k: int) -> np.ndarray:
+    """For each base cluster, the cluster whose samples are most like its own."""
+    (rows, columns, shared), sizes = digest.block.count(clusters, k)
+    jaccard = shared / (sizes[rows] + digest.sizes[columns] - shared)
+    return Cells(rows, columns, jaccard).highest_rows(len(digest.sizes))
+
+
 def _cut_base_clusters(job: Job, digest: Digest, balanced: bool) -> np.ndarray:
     graph, weights, rng = _jaccard_graph(digest), digest.voters.cluster_weights, job.rng()
     if balanced:
         return metis(graph, weights, job.k, job.seed)
+    if not affords_eigenvectors(len(weights), job.k):
+        start = _likest(digest, fit_digest(digest, job.k, shares, rng, n_init=1), job.k)
+        graph.data /= weights[graph.row] * weights[graph.col]
+        return descend(graph.tocsr().__matmul__, weights, start, job.k)
     roots = np.sqrt(np.bincount(graph.row, graph.data))
     graph.data /= roots[graph.row] * roots[graph.col]
     matrix = graph.toarray() if 8 * graph.nnz > len(roots) ** 2 else graph.tocsr()
@@ -56,16 +69,11 @@ def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
     digest = some = job.digest
     if len(digest.sizes) > MOST_DENSE_CLUSTERS:
         some = digest.thinned(min(_MOST_MEMBERS, max(2, math.isqrt(_MOST_LINKS // len(digest)))))
-    if not balanced:
-        check_cut_size(len(some.sizes), min(job.k, len(some.sizes)))
     meta = _cut_base_clusters(job, some, balanced)
     if some is digest:
         return meta
-    # Every base cluster joins the meta-cluster whose samples are most like its own.
     clusters = Model(job.k, some.weights, Votes(_association(some, meta))).clusters(some.block)
-    (rows, columns, shared), sizes = digest.block.count(clusters, job.k)
-    jaccard = shared / (sizes[rows] + digest.sizes[columns] - shared)
-    return Cells(rows, columns, jaccard).highest_rows(len(digest.sizes))
+    return _likest(digest, clusters, job.k)
 
 
 def _compete(job: Job, balanced: bool) -> Fit:

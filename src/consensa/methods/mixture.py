@@ -13,7 +13,6 @@ from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..ensemble.voters import Voters
 from ..model import Model
-from ..packing import Votes
 from ..result import Consensus
 from .cuts import CUT_ROWS
 from .iterate import Fit
@@ -103,18 +102,14 @@ def _best_run(job: Job, start: Start) -> _Run:
     )
     if small is digest:
         return best
-    clusters = Model(k, job.voters.weights, _votes(best, small, job)).clusters(digest.sample)
+    clusters = job.likeliest(best.shares.count(small.sample, k), small.sample_weight * _PARTS)
     return _em(digest, clusters, k, start.max_iter)
-
-
-def _votes(run: _Run, digest: Digest, job: Job) -> Votes:
-    chances, log_priors = _maximise(run.shares.count(digest.sample, job.k), job.voters)
-    return chances.votes(log_priors)
 
 
 def _fit(job: Job, start: Start) -> Fit:
     best = _best_run(job, start)
-    fit = job.vote(_votes(best, job.digest, job))
+    chances, log_priors = _maximise(best.shares.count(job.digest.sample, job.k), job.voters)
+    fit = job.vote(chances.votes(log_priors))
     fit.objective, fit.n_iter, fit.converged = best.objective, best.n_iter, best.converged
     return fit
 

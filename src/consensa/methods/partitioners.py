@@ -56,9 +56,17 @@ def _hypergraph_library() -> tuple[Any, Any]:
 
 
 def cut_hypergraph(
-    edges: list[list[int]], edge_weights: Any, vertex_weights: Any, limits: Any, seed: int
+    edges: list[list[int]],
+    edge_weights: Any,
+    vertex_weights: Any,
+    limits: Any,
+    seed: int,
+    start: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Cut the least weight of hyperedges, with part p at most limits[p] heavy."""
+    """Cut the least weight of hyperedges, with part p at most limits[p] heavy.
+
+    Refining a `start` is several times faster than letting the library find its own.
+    """
     module, library = _hypergraph_library()
     shrink = min(1.0, _TOTAL_WEIGHT / vertex_weights.sum())
     vertex_weights = np.ceil(vertex_weights * shrink).astype(np.int64)
@@ -74,7 +82,12 @@ def cut_hypergraph(
             context, len(vertex_weights), len(edges), edges, vertex_weights.tolist(),
             _integers(edge_weights * 1.0).tolist(),
         )  # fmt: skip
-        return np.array(graph.partition(context).get_partition(), np.int32)
+        if start is None:
+            parts = graph.partition(context)
+        else:
+            parts = graph.create_partitioned_hypergraph(context, len(limits), start.tolist())
+            parts.improve_partition(context, 1)
+        return np.array(parts.get_partition(), np.int32)
 
 
 class Pieces:

@@ -17,7 +17,7 @@ from .likelihood import likelihoods
 from .rules import shares
 
 _SUSPECTS, _NEIGHBOURS, _ROUNDS = 1024, 6, 3
-_MOST_FOUND = 32
+_MOST_FOUND, _CLOSE = 32, 0.5
 # In nats a row: the other clusters would give such rows a twentieth as often.
 _LEAST_LEAD = 3
 
@@ -27,16 +27,21 @@ def rare_clusters(counts: Counts, digest: Digest, voters: Voters, most: int) -> 
     suspects = _worst_explained(counts, digest, voters)
     similarity = suspects.pairs.similarities(np.arange(len(suspects))).round(6)
     free, found = np.ones(len(suspects), bool), list[Counts]()
-    weight = digest.repeats.sum() / digest.n_drawn
+    rule = partial(likelihoods, sample=digest.sample_weight)
     # A cluster must save twice what it takes to name its label in every member.
     cost = 2 * math.fsum((voters.weights * np.log(voters.vocabulary.n_labels)).tolist())
     while len(found) < min(most, _MOST_FOUND) and free.sum() > _NEIGHBOURS:
         inside = _densest(similarity, free)
         for _ in range(_ROUNDS):
             own = suspects.sample.count(inside.astype(np.int32) - 1, 1)
-            model = model_of(partial(likelihoods, sample=weight), counts.above(own), voters)
+            model = model_of(rule, counts.above(own), voters)
             best, _, leads, scale = model.support(suspects.sample)
-            inside = free & (best == len(counts.sizes))
+            # A cluster that is still vague would also draw in the rows of other rare ones.
+            closeness = similarity[:, inside].sum(axis=1) - inside
+            near = closeness >= _CLOSE * np.median(closeness[inside])
+            inside = free & near & (best == len(counts.sizes))
+            if not inside.any():
+                return found
         assert model.votes is not None and model.votes.temperature is not None
         saved = (leads * suspects.repeats)[inside].sum() / (scale * model.votes.temperature)
         if saved <= max(cost, _LEAST_LEAD * suspects.repeats[inside].sum()):

@@ -6,21 +6,16 @@ from typing import Any
 import numpy as np
 
 from .._blas import serial_blas
-from .._checks import TooLarge
 from .._kmeans import kmeans
 from ..ensemble.digest import Digest
 
 _MOST_DENSE = 500
 _FILTER_DEGREE = 6
-_MOST_WORK = 1e10
+_MOST_WORK = 50_000_000
 
 
-def check_cut_size(n_points: int, k: int) -> None:
-    if n_points * k * k > _MOST_WORK:
-        raise TooLarge(
-            f"A normalised cut of {n_points:,} points into {k:,} clusters is past the limit of "
-            f"{_MOST_WORK:.0e} for points times n_clusters squared. Use ipvc or lwea."
-        )
+def affords_eigenvectors(n_points: int, k: int) -> bool:
+    return n_points * k * k <= _MOST_WORK
 
 
 def top_eigenpairs(
@@ -67,12 +62,12 @@ def _filtered_subspace(
 
 
 def embed_rows(
-    digest: Digest, column_weights: np.ndarray, degrees: np.ndarray, n_pairs: int, rng: Any
+    digest: Digest, column_weights: np.ndarray, n_pairs: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The top eigenpairs of D^-1/2 H W H' D^-1/2, each row of the vectors up to a factor."""
     from scipy.sparse.linalg import aslinearoperator
 
-    check_cut_size(len(digest), n_pairs)
+    degrees = digest.one_hot @ (column_weights * digest.sizes)
     roots, mass = np.sqrt(column_weights), digest.repeats / degrees
     one_hot = digest.one_hot
     if len(roots) ** 2 <= max(_MOST_DENSE**2, 8 * one_hot.nnz) and len(roots) <= 3000:
@@ -86,14 +81,6 @@ def embed_rows(
     values, vectors = top_eigenpairs(matrix, n_pairs, rng)
     kept = values > 1e-6
     return values[kept], one_hot @ (vectors[:, kept] * roots[:, None] / np.sqrt(values[kept]))
-
-
-def embed_bipartite(
-    digest: Digest, trust: Any, n_pairs: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """For the graph that links each sample to its base clusters, by edges of weight `trust`."""
-    edges = digest.voters.cluster_weights * trust
-    return embed_rows(digest, edges / digest.sizes, digest.one_hot @ edges, n_pairs, rng)
 
 
 def unit_rows(points: np.ndarray) -> np.ndarray:

@@ -6,13 +6,14 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from ..ensemble.digest import Digest
+from .groups import settle
 from .iterate import Fit, iterate, model_of, scored
 from .rules import Rule
 from .tally import count_block
 from .tree import Tree
 
 START_ROWS = 2048
-_MOST_STARTS = 10
+_MOST_STARTS, _MANY_CLUSTERS = 10, 32
 _WORK_FOR_STARTS = 200_000_000
 
 
@@ -34,6 +35,9 @@ def seeded_partition(digest: Digest, k: int, rng: np.random.Generator) -> np.nda
     Seeding k groups directly nearly always misses some cluster once k is large.
     """
     groups, n_groups = digest.pairs.spread(rng.random(min(2 * k + 4, len(digest))))
+    if k > _MANY_CLUSTERS and n_groups > k:
+        # Among so many seeds, a noisy row's nearest is often a wrong one.
+        groups, n_groups = settle(digest, groups, n_groups)
     if n_groups <= k:
         return groups
     cells, sizes = digest.block.count(groups, n_groups)

@@ -20,12 +20,12 @@ def log_gains(
 ) -> tuple[ndarray, ndarray, ndarray]: ...
 def share_rows(
     scores: ndarray,
-    tops: ndarray | None,
+    tops: ndarray,
     rows: ndarray,
-    repeats: ndarray | None,
+    repeats: ndarray,
     nats: float,
     parts: float,
-    logs: ndarray | None,
+    logs: ndarray,
 ) -> tuple[ndarray, ndarray, ndarray]: ...
 def residuals(
     observed: ndarray, counts: ndarray, offsets: ndarray, member: int
