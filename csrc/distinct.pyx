@@ -1,5 +1,6 @@
 """Number distinct values in order of first appearance. A value is a row of bytes, or an object."""
 
+from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
@@ -188,20 +189,30 @@ cdef class RowIndex:
 
 
 def number_objects(values, int32_t[::1] out):
-    """Write the number of each object of an iterable. Return the distinct objects."""
+    """Write the number of each item of a vector of objects. Return the distinct objects."""
     cdef dict numbers = {}
     cdef PyObject* number
-    cdef Py_ssize_t i = 0
-    for value in values:
-        if i == out.shape[0]:
-            break
-        number = PyDict_GetItemWithError(numbers, value)
-        if number:
-            out[i] = <object>number
-        else:
-            out[i] = len(numbers)
-            numbers[value] = len(numbers)
-        i += 1
-        if i % SLAB == 0:
-            PyErr_CheckSignals()
+    cdef Py_ssize_t i, n = out.shape[0]
+    cdef Py_buffer view
+    PyObject_GetBuffer(values, &view, PyBUF_RECORDS_RO)
+    try:
+        for i in range(n):
+            prefetch(object_at(&view, min(i + 16, n - 1)))
+            value = <object>object_at(&view, i)
+            number = PyDict_GetItemWithError(numbers, value)
+            if number:
+                out[i] = <object>number
+            else:
+                out[i] = len(numbers)
+                numbers[value] = len(numbers)
+            if i % SLAB == 0:
+                PyErr_CheckSignals()
+    finally:
+        PyBuffer_Release(&view)
     return list(numbers)
+
+
+cdef inline PyObject* object_at(const Py_buffer* view, Py_ssize_t i) noexcept:
+    cdef PyObject* item
+    memcpy(&item, <const char*>view.buf + i * view.strides[0], sizeof(item))
+    return item if item else <PyObject*>None

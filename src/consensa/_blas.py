@@ -11,8 +11,11 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+import numpy as np
+
 # Below the first BLAS uses one thread anyway; above the second its threads repay the wait.
 _MODEST_WORK = range(1 << 18, 1 << 31)
+_WORK_PER_CALL = 1 << 32
 
 _lock, _limit, _users = Lock(), ExitStack(), 0
 
@@ -43,6 +46,19 @@ def serial_blas(multiplications: int) -> Iterator[None]:
             _users -= 1
             if not _users:
                 _limit.close()
+
+
+def gram(matrix: np.ndarray) -> np.ndarray:
+    """matrix @ matrix.T, in parts short enough for Ctrl-C to get through."""
+    step = max(1, _WORK_PER_CALL // matrix.size)
+    if step >= len(matrix):
+        return matrix @ matrix.T
+    out = np.empty((len(matrix), len(matrix)))
+    for start in range(0, len(matrix), step):
+        part = slice(start, start + step)
+        out[part, start:] = matrix[part] @ matrix[start:].T
+        out[start:, part] = out[part, start:].T
+    return out
 
 
 def _renew_lock() -> None:

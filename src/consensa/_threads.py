@@ -1,10 +1,11 @@
 """How many threads a kernel gets, and how long it runs before Python can take Ctrl-C."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import TypeVar
 
 from . import _kernels
 from ._checks import positive_int
@@ -12,6 +13,8 @@ from ._checks import positive_int
 # Work is counted in labels touched, each about a third of a nanosecond.
 WORK_PER_THREAD = 400_000
 WORK_PER_SLAB = 100_000_000
+
+T = TypeVar("T")
 
 _limit: ContextVar[int | None] = ContextVar("n_threads", default=None)
 _child_may_thread = True
@@ -63,6 +66,16 @@ def slabs(n_rows: int, work_per_row: int) -> Iterator[slice]:
     step = max(1, WORK_PER_SLAB // max(work_per_row, 1))
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
+
+
+def in_threads(function: Callable[[int], T], items: range, n_threads: int) -> list[T]:
+    """Map a function that spends its time outside the interpreter's lock."""
+    if n_threads == 1:
+        return list(map(function, items))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(n_threads) as pool:
+        return list(pool.map(function, items))
 
 
 def _before_fork() -> None:

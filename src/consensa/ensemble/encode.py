@@ -1,15 +1,18 @@
 """Encode a table of labels to the narrowest codes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels
-from .._threads import slabs, threads_for
+from .._threads import in_threads, slabs, threads_for
 from .block import Block, transposed
 from .factorize import factorize, is_plain
 from .forms import Table
 from .vocabulary import Vocabulary, code_type, starts_of
+
+_FEW_SAMPLES = 20_000
 
 
 def encode(table: Table, missing_label: Any) -> Block:
@@ -66,7 +69,7 @@ def _can_hold(dtype: np.dtype, label: Any) -> bool:
     return lowest <= label < lowest + 2 ** (8 * dtype.itemsize)
 
 
-def _describe(codes: np.ndarray, names: list[np.ndarray] | None = None) -> Block:
+def _describe(codes: np.ndarray, names: Sequence[np.ndarray] | None = None) -> Block:
     """Find the base clusters. Code l stands for names[member][l - 1], or else for l - 1."""
     m = codes.shape[1]
     tiles = (threads_for(codes.size // 8), max(1, min(len(codes) // 64, 4096 // m)), m)
@@ -87,12 +90,16 @@ def _describe(codes: np.ndarray, names: list[np.ndarray] | None = None) -> Block
 
 
 def _encode_by_hashing(table: Table, missing_label: Any) -> Block:
-    columns = np.empty((table.n_members, table.n_samples), np.uint8)
-    names = []
-    for member, vector in enumerate(table.members):
-        numbers, labels = factorize(vector, missing_label, table.describe(member))
-        if np.dtype(code_type(len(labels))).itemsize > columns.itemsize:
-            columns = columns.astype(code_type(len(labels)))
-        np.add(numbers, 1, out=columns[member], casting="unsafe")
-        names.append(labels)
+    members = table.members
+
+    def encode_member(member: int) -> tuple[np.ndarray, np.ndarray]:
+        numbers, labels = factorize(members[member], missing_label, table.describe(member))
+        return np.add(numbers, 1, dtype=code_type(len(labels)), casting="unsafe"), labels
+
+    # Objects are hashed under the interpreter's lock.
+    shared = table.n_samples > _FEW_SAMPLES and str(getattr(members[0], "dtype", "")) != "object"
+    n_threads = threads_for(10 * table.n_samples * table.n_members) if shared else 1
+    codes, names = zip(*in_threads(encode_member, range(len(members)), n_threads), strict=True)
+    columns = np.stack(codes)
+    del codes
     return _describe(transposed(columns), names)

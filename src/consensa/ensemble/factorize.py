@@ -23,7 +23,7 @@ def number_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def number_objects(objects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.empty(len(objects), np.int32)
-    found = _kernels.distinct.number_objects(objects, numbers)
+    found = _kernels.distinct.number_objects(objects.astype(object, copy=False), numbers)
     return numbers, np.fromiter(found, object, len(found))
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .._blas import gram
 from ..ensemble.digest import Digest
 from .groups import group_rows
 from .tree import Tree
@@ -28,9 +29,9 @@ def diffusion_tree(
     roots = np.sqrt(step.sum(axis=1))
     # In symmetric form, less the stationary part that all walks share.
     walk = step / np.outer(roots, roots) - np.outer(roots, roots) / np.square(roots).sum()
-    steps, products = 1, walk @ walk.T
+    steps, products = 1, gram(walk)
     for _ in range(_DOUBLINGS):
-        longer = products @ products.T
+        longer = gram(products)
         # Among noisy members walks soon forget their start, and longer ones tell nothing.
         if np.trace(longer) < _FADED:
             break
