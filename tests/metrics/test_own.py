@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 import consensa as cs
 from consensa import metrics
 from consensa.ensemble.cells import Cells
-from consensa.metrics import formulas, stability
+from consensa.metrics import assignment, formulas, stability
 from consensa.metrics.tables import one_table
 from tests import reference
 from tests.helpers import members, messy, planted
@@ -61,7 +61,7 @@ def test_matched_accuracy(monkeypatch):
     assert metrics.matched_accuracy(*members("0011", "0122")) == 0.75
     assert metrics.matched_accuracy(*members("0000", "0011")) == 0.5
     for dense in (1 << 24, 0):
-        monkeypatch.setattr(formulas, "_DENSE_MATCHING", dense)
+        monkeypatch.setattr(assignment, "_DENSE_MATCHING", dense)
         for seed in range(10):
             a, b = planted(90, 2, 25, 0.5, seed=seed)[0].T
             table = metrics.contingency_matrix(a, b)
@@ -132,3 +132,15 @@ def test_sampled_pairs_come_with_their_error(monkeypatch):
 def test_a_matrix_beyond_memory_is_refused():
     with pytest.raises(MemoryError, match="GB"):
         cs.coassociation(np.zeros((3_000_000, 2), np.uint8))
+
+
+@pytest.mark.parametrize("per_cluster", [1, 2, 3, 8])
+@pytest.mark.parametrize("kept", [0, 0.3])
+def test_matched_accuracy_of_many_small_clusters(per_cluster, kept, monkeypatch):
+    monkeypatch.setattr(assignment, "_DENSE_MATCHING", 0)
+    rng = np.random.default_rng(per_cluster)
+    a, b = rng.integers(400, size=(2, 400 * per_cluster))
+    b = np.where(rng.random(len(a)) < kept, a, b)
+    table = cs.metrics.contingency_matrix(a, b)
+    best = table[linear_sum_assignment(table, maximize=True)].sum()
+    assert cs.metrics.matched_accuracy(a, b) == best / len(a)

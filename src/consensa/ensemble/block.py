@@ -11,7 +11,8 @@ from .cells import Cells, Counts
 from .vocabulary import Vocabulary, starts_of
 
 MOST_DENSE_CLUSTERS = 3000
-_CACHED_ROWS = 1 << 14
+# Not a power of two, at which the columns would compete for the same cache lines.
+_CACHED_ROWS = 251 * 64
 _SMALL_TABLE = 1 << 13
 
 

@@ -5,7 +5,6 @@ from typing import Any, Unpack
 
 from ..result import Consensus
 from .cuts import CUT_ROWS, extend_cut
-from .diffusion import diffusion_tree
 from .iterate import Fit, iterate, model_of, scored
 from .job import Job, Options, public_method, run
 from .likelihood import likelihoods
@@ -23,11 +22,11 @@ def _fit(job: Job) -> Fit:
     if copies.independent or k in (1, len(digest)):
         rule = partial(likelihoods, sample=digest.sample_weight)
         model = model_of(rule, copies.start(), job.voters)
-        fit = iterate(job.voters, likelihoods, model, digest.sample, _MAX_ITER, None, _TOLERANCE)
+        fit = iterate(job.rows, likelihoods, model, digest.sample, _MAX_ITER, None, _TOLERANCE)
         fit.details["strategy"] = "likelihood"
         return scored(fit, shares, job.voters)
     job.digest = job.digest_of(CUT_ROWS, k)
-    groups, tree, steps = diffusion_tree(job.digest, k, job.rng())
+    groups, tree, steps = job.diffusion(job.digest, k)
     fit = extend_cut(job, tree.cut(k)[groups], k)
     fit.details.update(strategy="diffusion", walk_length=steps)
     return fit

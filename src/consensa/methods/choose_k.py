@@ -7,7 +7,6 @@ from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..model import MOST_TABLE_CELLS
 from .agreement import member_agreement
-from .diffusion import diffusion_tree
 from .independence import are_independent
 from .starts import start_size
 from .tree import Tree
@@ -53,7 +52,7 @@ def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
         return copies.n_distinct + len(copies.rare), evidence
 
     digest = space.digest_of(_ROWS, usual)
-    groups, tree, _ = diffusion_tree(digest, usual, space.rng())
+    groups, tree, _ = space.diffusion(digest, usual)
     counts = digest.block.count(groups, len(tree.heights) + 1)
     evidence = _evidence(digest, counts, tree, min(3 * usual // 2 + 2, len(tree.heights) + 1))
     # Members that differ in their counts are guessing, and tend to guess too many.

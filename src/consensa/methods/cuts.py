@@ -35,7 +35,7 @@ def extend_cut(job: Job, clusters: np.ndarray, k: int) -> Fit:
         bias=None, temperature=votes.temperature * math.fsum(job.voters.weights.tolist())
     )
     model = job.pinned(clusters, k, votes)
-    return scored(Fit(model, sweep(job.voters.source, model), np.nan), shares, job.voters)
+    return scored(Fit(model, sweep(job.rows.source, model), np.nan), shares, job.voters)
 
 
 def cut_with(cut: Callable[[Job], np.ndarray]) -> Callable[[Job], Fit]:

@@ -13,15 +13,20 @@ _DOUBLINGS = 3
 _FADED = 0.1
 
 
+def n_walkers(k: int) -> int:
+    """The most groups that a tree for k clusters has."""
+    return max(min(max(_GROUPS, 8 * k), _MOST_GROUPS), 2 * k)
+
+
 def diffusion_tree(
-    digest: Digest, k: int, rng: np.random.Generator
+    digest: Digest, most: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, Tree, int]:
     """Return each row's group, average linkage over the groups, and the length of the walk.
 
     A step goes from a sample to one of its base clusters, chosen by trust, and on to any sample
     in that. Two groups are alike if the ends of their walks correlate.
     """
-    groups, n_groups = group_rows(digest, max(min(max(_GROUPS, 8 * k), _MOST_GROUPS), 2 * k), rng)
+    groups, n_groups = group_rows(digest, most, rng)
     edges = digest.voters.cluster_weights * cluster_trust(digest) / digest.sizes
     cells, sizes = digest.block.count(groups, n_groups)
     step = cells.with_values(cells.values * np.sqrt(edges)[cells.columns]).products(n_groups)

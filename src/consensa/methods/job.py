@@ -16,6 +16,8 @@ from ..ensemble import Ensemble
 from ..ensemble.cells import Counts, one_a_column
 from ..ensemble.digest import Digest
 from ..ensemble.ensemble import numbered_labels
+from ..ensemble.sources import Resident
+from ..ensemble.voters import Voters
 from ..model import MOST_TABLE_CELLS, Model, Pins
 from ..packing import Votes
 from ..predictor import Predictor, check_out
@@ -95,6 +97,13 @@ class Job(Workspace):
     k: int
     digest: Digest
 
+    @property
+    def rows(self) -> Voters:
+        """What a sweep goes over: all samples, or their distinct rows if those are far fewer."""
+        if self.digest.exact and 2 * len(self.digest) < self.ensemble.n_samples:
+            return replace(self.voters, source=Resident(self.digest.sample))
+        return self.voters
+
     def numbered(self, labels: Any, what: str) -> tuple[Any, np.ndarray]:
         ensemble = self.ensemble
         return numbered_labels(
@@ -104,7 +113,7 @@ class Job(Workspace):
     def vote(self, votes: Votes, before: Sweep | None = None) -> Fit:
         """Label all rows by one table; the objective is the caller's to set."""
         model = Model(self.k, self.voters.weights, votes)
-        model, done = sweep_and_refill(self.voters.source, model, self.digest.sample, before)
+        model, done = sweep_and_refill(self.rows.source, model, self.digest.sample, before)
         return Fit(model, done, np.nan)
 
     def likeliest(self, counts: Counts, sample: float = 1) -> np.ndarray:
@@ -194,7 +203,7 @@ def _result(method: str, job: Job, fit: Fit, out: Any, n_threads: int | None) ->
     ensemble, voters = job.ensemble, job.voters
     names, sizes = by_size(fit.sweep.sizes, fit.sweep.first_samples())
     model = replace(fit.model, names=names)
-    if fit.sweep.clusters is None:
+    if fit.sweep.clusters is None or len(fit.sweep.clusters) < ensemble.n_samples:
         labels = voters.source.collect(model.labels, np.int32, out=out)
     else:
         labels = model.named(fit.sweep.clusters)

@@ -75,13 +75,12 @@ def _reference_size(reference: Any, job: Job) -> int:
 
 
 def _count_reference(job: Job, reference: Any) -> tuple[int | None, Sweep]:
-    source = job.voters.source
     voter = _most_central(job, job.k) if reference is None else _voter_named(job, reference)
     if voter is not None:
-        return int(job.voters.members[voter]), tally_member(source, voter)
+        return int(job.voters.members[voter]), tally_member(job.rows.source, voter)
     if reference is not None:
         labels, names = job.numbered(reference, "reference")
-        return None, tally(source, labels, len(names))
+        return None, tally(job.voters.source, labels, len(names))
     clusters = fit_digest(job.digest, job.k, shares, job.rng())
     return None, job.vote(shares(job.digest.sample.count(clusters, job.k), job.voters)).sweep
 
@@ -97,7 +96,7 @@ def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
     cells = _votes(counted.counts, matches, job)
     if reference is not None and (n_clusters is None or k > job.k):
         # Clusters that were not asked for by number, and win no sample, are dropped.
-        counted = sweep(voters.source, Model(k, voters.weights, Votes(cells)))
+        counted = sweep(job.rows.source, Model(k, voters.weights, Votes(cells)))
         job.k = job.k if n_clusters else int(np.count_nonzero(counted.sizes))
         numbers = np.full(k, -1, np.int32)
         numbers[np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])] = np.arange(job.k)

@@ -56,7 +56,8 @@ def tally_member(source: Source, member: int) -> Sweep:
 
 
 def count_block(block: Block, clusters: np.ndarray, n_clusters: int, before: Sweep | None) -> Sweep:
-    if before is None or before.clusters is None or len(before.sizes) != n_clusters:
+    earlier = () if before is None or before.clusters is None else before.clusters
+    if before is None or len(earlier) != len(clusters) or len(before.sizes) != n_clusters:
         return Sweep(block.count(clusters, n_clusters), None, clusters)
     moves = block.count(clusters, n_clusters, before.clusters)
     return Sweep(before.counts.plus(moves), None, clusters)

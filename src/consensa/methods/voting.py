@@ -49,7 +49,7 @@ def vote_iteratively(
         else:
             counts = start.counts(job)
         model = model_of(rule, counts, job.voters)
-        found = iterate(job.voters, rule, model, digest.sample, start.max_iter)
+        found = iterate(job.rows, rule, model, digest.sample, start.max_iter)
         return scored(found, rule, job.voters)
 
     return run(method, fit, data, n_clusters, options, start_size, start.own_k)

@@ -8,6 +8,8 @@ from ..ensemble import Ensemble
 from ..ensemble.digest import Digest, make_digest
 from ..ensemble.voters import Voters
 from .copies import Copies
+from .diffusion import diffusion_tree, n_walkers
+from .tree import Tree
 
 _ROWS_PER_CLUSTER = 30
 
@@ -19,6 +21,7 @@ class Workspace:
         self.seed = seed
         self._digests: dict[int, Digest] = {}
         self._copies: dict[tuple[Digest, int], Copies] = {}
+        self._trees: dict[tuple[Digest, int], tuple[np.ndarray, Tree, int]] = {}
 
     def rng(self, purpose: int = 0) -> np.random.Generator:
         return np.random.Generator(np.random.PCG64([self.seed, purpose]))
@@ -38,3 +41,8 @@ class Workspace:
         if (digest, k) not in self._copies:
             self._copies[digest, k] = Copies(digest, self.voters, k, self.rng())
         return self._copies[digest, k]
+
+    def diffusion(self, digest: Digest, k: int) -> tuple[np.ndarray, Tree, int]:
+        if (key := (digest, n_walkers(k))) not in self._trees:
+            self._trees[key] = diffusion_tree(*key, self.rng())
+        return self._trees[key]

@@ -8,10 +8,8 @@ import numpy as np
 from .. import _kernels
 from .._checks import one_of
 from .._threads import slabs, threads_for
-from ..ensemble.cells import Cells
+from .assignment import matched_samples
 from .tables import PairCounts, Tables
-
-_DENSE_MATCHING = 1 << 24
 
 AVERAGES: dict[str, Callable[[Any, Any], Any]] = {
     "min": np.minimum,
@@ -110,34 +108,8 @@ def purity(tables: Tables) -> np.ndarray:
 
 
 def matched_accuracy(tables: Tables) -> np.ndarray:
-    return ratio(np.array([_matched_samples(table) for table in tables]), tables.n, 1)
-
-
-def _matched_samples(table: Tables) -> int:
-    rows, columns, counts = table.cells
-    # A cell that outweighs the rest of its row and column is in every best matching.
-    certain = 3 * counts > table.row_sums[0, rows] + table.column_sums[columns]
-    rest = table.cells.where(~(np.isin(rows, rows[certain]) | np.isin(columns, columns[certain])))
-    return int(counts[certain].sum()) + (_best_matching(rest) if len(rest.values) else 0)
-
-
-def _best_matching(cells: Cells) -> int:
-    from scipy.optimize import linear_sum_assignment
-    from scipy.sparse import csr_matrix, hstack, identity
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
-    places = tuple(np.unique(side, return_inverse=True)[1] for side in cells[:2])
-    table = csr_matrix((cells.values, places))
-    if table.shape[0] * table.shape[1] <= _DENSE_MATCHING:
-        dense = table.toarray()
-        return int(dense[linear_sum_assignment(dense, maximize=True)].sum())
-    # The sparse solver matches every row, so each gets a spare column that gains nothing.
-    table = table if table.shape[0] <= table.shape[1] else table.T
-    table.data += 1
-    gains = hstack([table, identity(table.shape[0], np.int64)], format="csr")
-    return (
-        int(gains[min_weight_full_bipartite_matching(gains, maximize=True)].sum()) - gains.shape[0]
-    )
+    matched = [matched_samples(one.cells, one.row_sums[0], one.column_sums) for one in tables]
+    return ratio(np.array(matched), tables.n, 1)
 
 
 def _of_pairs(formula: Callable[[PairCounts], Any]) -> Callable[[Tables], np.ndarray]:
