@@ -6,10 +6,10 @@ from statistics import median
 from typing import Any
 
 
-def seconds(call: Callable[[], Any], budget: float = 0.4) -> float:
+def seconds(call: Callable[[], Any], budget: float = 0.4, rest: float = 0.15) -> float:
     """The median time of a warm call. A call of over two seconds is timed once, as it is."""
     # Idle threads of the call before spin for a while, and would take a core from this one.
-    time.sleep(0.15)
+    time.sleep(rest)
     started = time.perf_counter()
     call()
     if (first := time.perf_counter() - started) > 2:
