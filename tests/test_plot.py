@@ -15,6 +15,10 @@ def ax():
     plt.close("all")
 
 
+def boxes(collection):
+    return [path.get_extents() for path in collection.get_paths()]
+
+
 def test_the_heat_map_is_ordered_at_any_size(ax):
     labels, truth = planted(1_000_000, 5, 2, 0, dtype=np.int8)
     assert cs.plot.heatmap(labels, truth, size=100, ax=ax) is ax
@@ -25,14 +29,14 @@ def test_members_are_sorted_by_agreement(ax):
     result = cs.ipvc(LABELS, 3, weights=range(6))
     assert cs.plot.members(LABELS, result, ax=ax) is ax
     expected = sorted(cs.metrics.member_agreement(result, LABELS), reverse=True)
-    assert [bar.get_width() for bar in ax.patches] == pytest.approx(expected)
+    assert [bar.x1 for bar in boxes(ax.collections[0])] == pytest.approx(expected)
 
 
 def test_confidence_has_a_box_a_cluster(ax):
     result = cs.ipvc(LABELS, 3)
     assert cs.plot.confidence(result, ax=ax) is ax
     quartile = np.percentile(result.confidence[result.labels == 2], 25)
-    assert ax.patches[2].get_y() == pytest.approx(quartile)
+    assert boxes(ax.collections[1])[2].y0 == pytest.approx(quartile)
 
 
 @pytest.mark.parametrize("kind", ["ambiguity", "pac", "delta_area", "cdf"])
@@ -43,4 +47,8 @@ def test_curves_and_splits(kind, ax):
         selection.cdf[2].at_most if kind == "cdf" else list(getattr(selection, kind).values())
     )
     assert np.array_equal(ax.lines[0].get_ydata(), expected)
-    assert len(cs.plot.splits(selection).patches) == 5
+    two, three, bands = cs.plot.splits(selection).collections
+    assert (len(boxes(two)), len(boxes(three))) == (2, 3)
+    assert sum(
+        band.vertices[-2, 1] - band.vertices[0, 1] for band in bands.get_paths()
+    ) == pytest.approx(1)

@@ -17,6 +17,7 @@ from .ensemble.voters import Voters
 from .methods.dispatch import consensus
 from .methods.tree import Tree
 from .metrics.crosstab import labels_in
+from .metrics.tables import cells_of
 from .result import Consensus
 from .selection import KSelection
 
@@ -27,6 +28,23 @@ def _axes(ax: Any) -> Any:
     return (
         require("matplotlib.pyplot", "plot").subplots(layout="constrained")[1] if ax is None else ax
     )
+
+
+def _polygons(ax: Any, xs: Any, ys: Any, **style: Any) -> None:
+    """One artist for all rows of xs and ys; an artist each takes seconds for thousands."""
+    from matplotlib.collections import PolyCollection
+
+    corners: Any = np.stack(np.broadcast_arrays(xs, ys), axis=2)
+    ax.add_collection(PolyCollection(corners, **style))
+    ax.autoscale_view()
+
+
+def _sides(low: Any, high: Any) -> np.ndarray:
+    return np.stack(np.broadcast_arrays(low, low, high, high), axis=1)
+
+
+def _boxes(ax: Any, left: Any, right: Any, bottom: Any, top: Any, **style: Any) -> None:
+    _polygons(ax, _sides(left, right), np.roll(_sides(bottom, top), 1, axis=1), **style)
 
 
 def _whole_ticks(axis: Any) -> None:
@@ -73,11 +91,11 @@ def heatmap(data: Any, labels: Any = None, *, size: int = 600, ax: Any = None) -
     ax.figure.colorbar(image, ax=ax, label="co-association")
     sizes = np.bincount(ranks[order])
     ends = sizes.cumsum()
-    for start, end in zip(ends - sizes, ends, strict=True):
-        ax.plot([start, end, end, start, start], [start, start, end, end, start], "C1", lw=0.7)
+    starts = ends - sizes
+    _boxes(ax, starts, ends, starts, ends, facecolors="none", edgecolors="C1", lw=0.7)
     shown = sizes > n / (2 * _MOST_TICKS)
     for set_ticks in (ax.set_xticks, ax.set_yticks):
-        set_ticks((ends - sizes / 2)[shown], np.sort(names)[shown])
+        set_ticks((starts + sizes / 2)[shown], np.sort(names)[shown])
     ax.set(xlabel=f"{n:,} samples, by cluster", xlim=(0, n), ylim=(n, 0))
     return ax
 
@@ -151,7 +169,7 @@ def members(data: Any, result: Consensus, *, ax: Any = None) -> Any:
     weights = ensemble.weights if result.weights is None else result.weights
     order, places = np.argsort(-agreement, kind="stable"), np.arange(ensemble.n_members)
     ax = _axes(ax)
-    ax.barh(places, agreement[order], label="ARI to the consensus")
+    _boxes(ax, 0, agreement[order], places - 0.4, places + 0.4, label="ARI to the consensus")
     if np.ptp(weights):
         ax.plot(weights[order] / weights.max(), places, "C1D", label="weight, of the largest")
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
@@ -159,7 +177,7 @@ def members(data: Any, result: Consensus, *, ax: Any = None) -> Any:
     shown = places[:: -(-len(places) // _MOST_TICKS)]
     ax.set_yticks(shown, [str(names[member]) for member in order[shown]], parse_math=False)
     ax.set(xlabel="ARI to the consensus", ylabel="member", ylim=(len(places) - 0.4, -0.6))
-    ax.set_xlim(right=1.03)
+    ax.set_xlim(min(0, np.nanmin(agreement)), 1.03)
     return ax
 
 
@@ -179,20 +197,28 @@ def confidence(result: Consensus, *, ax: Any = None) -> Any:
     --------
     >>> ax = cs.plot.confidence(cs.consensus([[0, 0, 1, 1], [0, 0, 1, 2]], 2))
     """
-    order = np.argsort(np.asarray(result), kind="stable")[-result.sizes.sum() :]
-    parts = np.split(np.asarray(result.confidence)[order], result.sizes.cumsum()[:-1])
-    low, first, median, third, high = np.transpose(
-        [np.percentile(p, [5, 25, 50, 75, 95]) for p in parts]
-    )
+    sizes, confidences = result.sizes, np.asarray(result.confidence)
+    ranked = confidences[np.lexsort((confidences, np.asarray(result)))[-sizes.sum() :]]
+    places = sizes.cumsum() - sizes + np.outer([0.05, 0.25, 0.5, 0.75, 0.95], sizes - 1)
+    low, first, median, third, high = np.interp(places, np.arange(len(ranked)), ranked)
     ax, places = _axes(ax), np.arange(result.n_clusters)
-    ax.use_sticky_edges = False
     ax.vlines(places, low, high, "C0", lw=1)
-    ax.bar(places, third - first, 0.6, first, color="C0")
+    _boxes(ax, places - 0.3, places + 0.3, first, third, facecolors="C0")
     ax.hlines(median, places - 0.3, places + 0.3, "C1", lw=2)
     if len(places) <= _MOST_TICKS // 2:
         ax.set_xticks(places, [f"{c}\n({size:,})" for c, size in enumerate(result.sizes)])
     ax.set(xlabel="cluster (samples)", ylabel="confidence")
     return ax
+
+
+def _stacked(
+    tops: np.ndarray, own: np.ndarray, other: np.ndarray, shares: np.ndarray
+) -> np.ndarray:
+    """Where each band meets its own cluster's bar, with the bands in order of their other ends."""
+    order = np.lexsort((other, own))
+    above = shares[order].cumsum() - shares[order]
+    above -= above[own[order].searchsorted(own[order])]
+    return tops[own] + above[order.argsort()]
 
 
 def splits(selection: KSelection | Mapping[int, Any], *, ax: Any = None) -> Any:
@@ -224,16 +250,15 @@ def splits(selection: KSelection | Mapping[int, Any], *, ax: Any = None) -> Any:
     for x, level in enumerate(levels):
         sizes = np.bincount(level) / n
         tops.append(sizes.cumsum() - sizes + np.linspace(0, 0.15, len(sizes) + 2)[1:-1])
-        ax.bar(x, sizes, 0.12, tops[-1], color="0.25", zorder=2)
+        _boxes(ax, [x - 0.06], [x + 0.06], tops[-1], tops[-1] + sizes, facecolors="0.25", zorder=2)
     along = np.linspace(0, 1, 30)
     for x, (before, after) in enumerate(pairwise(levels)):
-        left, right = tops[x].copy(), tops[x + 1].copy()
-        pairs, counts = np.unique(before.astype(np.int64) * len(right) + after, return_counts=True)
-        for a, b, share in zip(*np.divmod(pairs, len(right)), counts / n, strict=True):
-            edge = left[a] + (right[b] - left[a]) * along**2 * (3 - 2 * along)
-            ax.fill_between(x + along, edge, edge + share, color=f"C{a % 10}", alpha=0.55, lw=0)
-            left[a] += share
-            right[b] += share
+        a, b, counts = cells_of(before, after)
+        left, right = _stacked(tops[x], a, b, counts / n), _stacked(tops[x + 1], b, a, counts / n)
+        edges = left[:, None] + (right - left)[:, None] * along**2 * (3 - 2 * along)
+        outlines = np.hstack([edges, edges[:, ::-1] + counts[:, None] / n])
+        colours = [f"C{cluster % 10}" for cluster in a]
+        _polygons(ax, x + np.append(along, along[::-1]), outlines, facecolors=colours, alpha=0.55)
     ax.set_xticks(range(len(ks)), ks)
     ax.set(xlabel="number of clusters", ylabel="samples", yticks=[], ylim=(1.17, -0.02))
     return ax

@@ -12,6 +12,7 @@ from .ensemble import Ensemble
 from .generate import as_counts, as_features, fit_members, is_pairwise, plan_members
 from .methods.dispatch import consensus
 from .metrics import ConsensusCDF, cluster_agreement, consensus_cdf
+from .metrics.tables import cells_of
 from .result import Consensus
 
 _MOST_COMPONENTS = 100
@@ -106,11 +107,11 @@ class KSelection:
         own = result.labels[:, None] == np.arange(result.n_clusters)
         together, both = np.zeros(own.shape), np.zeros(own.shape)
         for member in self.ensembles[k].to_numpy().T:
-            rows = np.flatnonzero(member >= 0)
-            counts = np.zeros((member.max() + 1, result.n_clusters))
-            np.add.at(counts, (member[rows], result.labels[rows]), 1)
-            together[rows] += counts[member[rows]] - own[rows]
-            both[rows] += counts.sum(axis=0) - own[rows]
+            # Label -1 reads the last row, which is empty.
+            counts = cells_of(member, result.labels).dense(member.max() + 2, result.n_clusters)
+            voted = member[:, None] >= 0
+            together += counts[member] - (own & voted)
+            both += counts.sum(axis=0) * voted - (own & voted)
         return np.divide(together, both, out=own.astype(float), where=both > 0)
 
     @property

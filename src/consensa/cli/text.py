@@ -85,7 +85,7 @@ def read_text(
     start = next(islice(_LINE.finditer(content), layout.skip - 1, None)).end() if layout.skip else 0
     body, quoted = pa.py_buffer(content)[start:], content.find(b'"', start) >= 0
     are_ids = [name.casefold() in ("", "id", (id_name or "").casefold()) for name in names]
-    types = list(map(_likely_type, are_ids, layout.sample))
+    types = list(map(_likely_type, are_ids, map(set, layout.sample)))
     try:
         columns = _columns(body, layout.separator, types, quoted)
     except pa.ArrowInvalid:
@@ -98,7 +98,7 @@ def read_text(
     return sheet
 
 
-def _likely_type(is_id: bool, values: list[Value]) -> Any:
+def _likely_type(is_id: bool, values: set[Value]) -> Any:
     """Numbers are left to Arrow, which is fastest on those; None lets it find their type."""
     present = [value for value in values if value is not None]
     if is_id or not all(isinstance(x, int | float) and abs(x) < 1e9 for x in present):

@@ -7,6 +7,7 @@ import numpy as np
 from .._checks import require
 from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
+from ..ensemble.vocabulary import starts_of
 from ..result import Consensus
 from .cuts import CUT_ROWS, cut_with
 from .groups import settled_groups
@@ -45,33 +46,42 @@ def _hyperedges(
     return list(inside[chosen].tolil().rows), digest.voters.cluster_weights[kept[chosen]]
 
 
-def _cut_hyperedges(job: Job) -> np.ndarray:
+def _seeded_parts(job: Job, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The part that has most of each group, in a seeded partition; and the parts' falling sizes."""
     from scipy.sparse import csr_array
 
+    digest = job.digest
+    seeded = fit_digest(digest, job.k, shares, job.rng())
+    sizes = np.bincount(seeded, digest.repeats)
+    order = np.argsort(-sizes, kind="stable")
+    inside = csr_array((digest.repeats, (groups, order.argsort()[seeded])))
+    return inside.argmax(axis=1).ravel(), sizes[order]
+
+
+def _cut_hyperedges(job: Job) -> np.ndarray:
     digest = job.digest
     groups, n_groups = settled_groups(digest, job.k, job.rng())
     if n_groups <= job.k:
         return groups
     counts = digest.block.count(groups, n_groups)
     edges, weights = _hyperedges(digest, counts, np.arange(n_groups))
-    seeded = fit_digest(digest, job.k, shares, job.rng())
-    sizes = np.bincount(seeded, digest.repeats)
+    start, sizes = _seeded_parts(job, groups)
     limits = _part_limits(job, digest, sizes)
     limits[0] = max(limits[0], counts.sizes.max())
-    # Each group starts in the part that has most of it. Parts go by size, as `limits` do.
-    ranks = np.argsort(-sizes, kind="stable").argsort()
-    start = csr_array((digest.repeats, (groups, ranks[seeded]))).argmax(axis=1).ravel()
     return cut_hypergraph(edges, weights, counts.sizes, limits, job.seed, start)[groups]
 
 
 def _balance_hyperedges(job: Job) -> Fit:
     pieces, digest = Pieces(job, job.asked), job.digest
-    k = min(job.asked, len(pieces.sizes))
-    if k in (1, len(pieces.sizes)):
-        return pieces.fit(np.arange(len(pieces.sizes)) % k)
+    k, sizes = min(job.asked, len(pieces.sizes)), pieces.sizes
+    if k in (1, len(sizes)):
+        return pieces.fit(np.arange(len(sizes)) % k)
     edges, weights = _hyperedges(digest, pieces.counts, pieces.groups)
-    limits = np.full(k, np.ceil(pieces.sizes.sum() / k) + pieces.sizes.max() - 1)
-    return pieces.fit(cut_hypergraph(edges, weights, pieces.sizes, limits, job.seed))
+    limits = np.full(k, np.ceil(sizes.sum() / k) + sizes.max() - 1)
+    # The start lines the pieces up by seeded part, and cuts the line into equal lengths.
+    line = _seeded_parts(job, pieces.rows_groups)[0][pieces.groups].argsort(kind="stable")
+    start = (starts_of(sizes[line])[:-1] * k // sizes.sum())[line.argsort()]
+    return pieces.fit(cut_hypergraph(edges, weights, sizes, limits, job.seed, start))
 
 
 @public_method

@@ -46,22 +46,29 @@ class _SampleTree:
 
     def __call__(self) -> np.ndarray:
         leaves = self._leaves(self.voters.source)
-        order = np.argsort(leaves, kind="stable")
-        n_unvoted = np.count_nonzero(leaves < 0)
-        unvoted, voted = order[:n_unvoted], order[n_unvoted:]
-        starts = starts_of(np.bincount(leaves[voted]))[:-1]
-        heads, tails = voted[starts], np.delete(voted, starts)
         # A group is whole before it merges with another.
         inner = self.inner_heights.copy()
         np.minimum.at(inner, self.tree.merges.ravel(), self.tree.heights.repeat(2))
+        # Samples in order of their groups' heights leave the last sort little to do.
+        by_height = inner.argsort(kind="stable")
+        ranks = by_height.argsort().astype(np.int32)
+        order, bounds = _kernels.cells.sort_rows(
+            np.append(ranks, np.int32(-1))[leaves], None, len(inner)
+        )
+        unvoted, n_tails = order[: bounds[0]], np.diff(bounds) - 1
+        heads, tails = order[bounds[:-1]], np.delete(order, bounds[:-1])[bounds[0] :]
         merges = np.concatenate([
-            np.column_stack([heads[leaves[tails]], tails]),
-            heads[self.tree.merges],
-            np.column_stack([np.full(n_unvoted, heads[0]), unvoted]),
+            np.column_stack([heads.repeat(n_tails), tails]),
+            heads[ranks[self.tree.merges]],
+            np.column_stack([np.full(len(unvoted), heads[0]), unvoted]),
         ])  # fmt: skip
-        heights = np.concatenate([inner[leaves[tails]], self.tree.heights, np.zeros(n_unvoted)])
+        heights = np.concatenate(
+            [inner[by_height].repeat(n_tails), self.tree.heights, np.zeros(len(unvoted))]
+        )
         order = heights.argsort(kind="stable")
-        return _kernels.linkage.scipy_tree(merges[order], np.maximum(1 + heights[order], 0))
+        return _kernels.linkage.scipy_tree(
+            merges.take(order, axis=0), np.maximum(1 + heights[order], 0)
+        )
 
     def _leaves(self, source: Source) -> np.ndarray:
         n_groups, weights = len(self.inner_heights), self.voters.weights

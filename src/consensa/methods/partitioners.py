@@ -16,6 +16,8 @@ from .tally import tally
 
 _PIECES = 1000
 _TOTAL_WEIGHT = 2**28
+_MOST_EDGES = 1_000_000
+_WORK_FOR_TRIES = 5_000_000
 
 # Both libraries keep their random state in globals.
 _one_at_a_time = Lock()
@@ -37,13 +39,17 @@ def metis(edges: Any, vertex_weights: np.ndarray, k: int, seed: int) -> np.ndarr
     upper = triu(csr_array(edges), 1)
     if n_parts in (1, len(vertex_weights)) or not upper.nnz:
         return np.arange(len(vertex_weights), dtype=np.int32) % n_parts
+    if upper.nnz > _MOST_EDGES:
+        upper.data[upper.data < np.partition(upper.data, -_MOST_EDGES)[-_MOST_EDGES]] = 0
+        upper.eliminate_zeros()
     upper.data = _integers(upper.data)
     graph = (upper + upper.T).tocsr()
     adjacency = pymetis.CSRAdjacency(graph.indptr.astype(np.int64), graph.indices.astype(np.int64))
+    n_tries = 4 if graph.nnz * n_parts.bit_length() < _WORK_FOR_TRIES else 1
     with _one_at_a_time:
         _, parts = pymetis.part_graph(
             n_parts, adjacency, vweights=_integers(vertex_weights), eweights=graph.data,
-            recursive=True, options=pymetis.Options(seed=seed % 2**31, ncuts=4),
+            recursive=True, options=pymetis.Options(seed=seed % 2**31, ncuts=n_tries),
         )  # fmt: skip
     return np.array(parts, np.int32)
 
@@ -61,11 +67,11 @@ def cut_hypergraph(
     vertex_weights: Any,
     limits: Any,
     seed: int,
-    start: np.ndarray | None = None,
+    start: np.ndarray,
 ) -> np.ndarray:
     """Cut the least weight of hyperedges, with part p at most limits[p] heavy.
 
-    Refining a `start` is several times faster than letting the library find its own.
+    The library refines `start`, which is several times faster than finding its own.
     """
     module, library = _hypergraph_library()
     shrink = min(1.0, _TOTAL_WEIGHT / vertex_weights.sum())
@@ -82,11 +88,8 @@ def cut_hypergraph(
             context, len(vertex_weights), len(edges), edges, vertex_weights.tolist(),
             _integers(edge_weights * 1.0).tolist(),
         )  # fmt: skip
-        if start is None:
-            parts = graph.partition(context)
-        else:
-            parts = graph.create_partitioned_hypergraph(context, len(limits), start.tolist())
-            parts.improve_partition(context, 1)
+        parts = graph.create_partitioned_hypergraph(context, len(limits), start.tolist())
+        parts.improve_partition(context, 1)
         return np.array(parts.get_partition(), np.int32)
 
 
@@ -105,7 +108,7 @@ class Pieces:
         self.groups = np.arange(n_groups).repeat(n_pieces)
         places = np.arange(len(self.groups)) - starts_of(n_pieces)[self.groups]
         self.sizes = (sizes[self.groups] + places) // n_pieces[self.groups]
-        self.counts = digest.block.count(groups, n_groups)
+        self.rows_groups, self.counts = groups, digest.block.count(groups, n_groups)
         self.n_base = len(digest.block.vocabulary)
 
     def table(self) -> Any:

@@ -58,6 +58,15 @@ def _sums(matrix: Any, clusters: np.ndarray, k: int) -> np.ndarray:
     return matrix @ (clusters[:, None] == np.arange(k)).astype(matrix.dtype)
 
 
+def _sums_after(matrix: Any, sums: np.ndarray, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Read only the columns of the samples that moved, if they are few and rounding allows."""
+    moved, k = np.flatnonzero(before != after), sums.shape[1]
+    if matrix.dtype != np.float64 or len(moved) > len(after) // 8:
+        return _sums(matrix, after, k)
+    columns = matrix[:, moved]
+    return sums + _sums(columns, after[moved], k) - _sums(columns, before[moved], k)
+
+
 def _seeded(matrix: Any, k: int, rng: np.random.Generator) -> np.ndarray:
     """As for labels: seed too many groups, far apart, and merge the most alike."""
     n, top = matrix.shape[0], float(matrix.max())
@@ -87,17 +96,18 @@ def _seeded(matrix: Any, k: int, rng: np.random.Generator) -> np.ndarray:
 def _iterate(matrix: Any, clusters: np.ndarray, k: int, max_iter: int) -> _Run:
     seen: set[int] = set()
     samples = np.arange(len(clusters))
+    sums = _sums(matrix, clusters, k)
     while True:
         sizes = np.bincount(clusters + 1, minlength=k + 1)[1:]
-        means = _sums(matrix, clusters, k) / np.maximum(sizes, 1)
+        means = sums / np.maximum(sizes, 1)
         moved = np.where(sizes > 0, means, -np.inf).argmax(axis=1)
         for empty in np.setdiff1d(np.arange(k), moved):
             spare = np.bincount(moved)[moved] > 1
             moved[np.where(spare, means[samples, moved], np.inf).argmin()] = empty
         state, converged = hash(moved.tobytes()), bool((moved == clusters).all())
+        sums = _sums_after(matrix, sums, clusters, moved)
         if converged or state in seen or len(seen) + 1 == max_iter:
-            if not converged:
-                means = _sums(matrix, moved, k) / np.bincount(moved)
+            means = sums / np.bincount(moved)
             objective = 1 - float(means[samples, moved].mean())
             return _Run(moved, means, objective, len(seen) + 1, converged)
         seen.add(state)
