@@ -10,9 +10,9 @@ from scipy.spatial.distance import squareform
 import consensa as cs
 from consensa._kmeans import kmeans
 from consensa._threads import thread_limit
+from consensa.engine.tree import Tree
 from consensa.ensemble.cells import Cells
 from consensa.ensemble.pairs import Pairs
-from consensa.methods.tree import Tree
 from consensa.metrics.tables import overlap_pairs
 from consensa.packing import Lists, Panels, Votes
 from tests import reference

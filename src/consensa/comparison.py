@@ -8,9 +8,9 @@ import numpy as np
 
 from . import metrics
 from ._checks import one_of
+from .engine.options import Options, open_ensemble
 from .ensemble.forms import on_index
 from .methods.dispatch import METHODS
-from .methods.job import Options, open_ensemble
 from .methods.site_weights import labelled_davies_bouldin, rows_for
 from .result import Consensus
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import metrics
 from ._checks import one_of, positive_int, require
+from .engine.tree import Tree
 from .ensemble import Ensemble
 from .ensemble.block import Block
 from .ensemble.digest import rows_at
@@ -15,7 +16,6 @@ from .ensemble.ensemble import numbered_labels
 from .ensemble.pairs import Pairs
 from .ensemble.voters import Voters
 from .methods.dispatch import consensus
-from .methods.tree import Tree
 from .metrics.crosstab import labels_in
 from .metrics.tables import cells_of
 from .result import Consensus

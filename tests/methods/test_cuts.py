@@ -5,8 +5,9 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 import consensa as cs
-from consensa.methods import linkage, spectral
-from consensa.methods.descent import descend
+from consensa.engine import spectral
+from consensa.engine.descent import descend
+from consensa.methods import linkage
 from tests import reference
 from tests.helpers import ari, members, needs_kahypar, needs_metis, planted, same_partition, shaped
 

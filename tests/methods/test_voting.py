@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 import consensa as cs
-from consensa.methods import sweep
+from consensa.engine import sweep
 from tests import reference
 from tests.helpers import ari, members, messy, planted, same_partition
 

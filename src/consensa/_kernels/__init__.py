@@ -7,30 +7,21 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .baseline import cells, chance, count, distinct, median, rules, runtime
+from .baseline import cells, chance, count, distinct, median, rules, runtime, tabulate
 
 if TYPE_CHECKING:
-    from .baseline import (
-        contingency,
-        kmeans,
-        latent,
-        linkage,
-        lists,
-        narrow,
-        pairs,
-        reassign,
-        scatter,
-    )
+    from .baseline import (  # noqa: I001
+        contingency, kmeans, latent, linkage, lists, narrow, pairs, reassign, scatter, seeds,
+    )  # fmt: skip
 
 __all__ = [
     "cells", "chance", "contingency", "count", "distinct", "kmeans", "latent", "linkage", "lists",
-    "median", "narrow", "pairs", "reassign", "rules", "runtime", "scatter",
+    "median", "narrow", "pairs", "reassign", "rules", "runtime", "scatter", "seeds", "tabulate",
 ]  # fmt: skip
 
 LEVELS = ("baseline", "avx2", "avx512")[: runtime.best_cpu_level() + 1]
-_VECTOR_KERNELS = (
-    "contingency", "kmeans", "latent", "linkage", "lists", "narrow", "pairs", "reassign", "scatter",
-)  # fmt: skip
+# Those that are not imported above are built once a level.
+_VECTOR_KERNELS = [name for name in __all__ if name not in globals()]
 level = ""
 
 

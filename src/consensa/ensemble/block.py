@@ -134,10 +134,10 @@ class Block:
         if n_clusters * self.n_slots <= self.codes.size + _SMALL_TABLE:
             table = self.count_slots(labels, n_clusters, before)
             sizes = np.add.reduce(table[:, : self.offsets[1]], axis=1)
-            return Counts(Cells(*_kernels.cells.occupied(table, self.slots)), sizes)
-        order, bounds = _kernels.cells.sort_rows(labels, before, n_clusters)
+            return Counts(Cells(*_kernels.tabulate.occupied(table, self.slots)), sizes)
+        order, bounds = _kernels.tabulate.sort_rows(labels, before, n_clusters)
         sizes = np.zeros(n_clusters, np.int64)
-        cells = _kernels.cells.tabulate(
+        cells = _kernels.tabulate.tabulate(
             self.codes, self.offsets, self.slots, self.repeats, order, bounds, sizes,
             threads_for(4 * len(order) * self.codes.shape[1]),
         )  # fmt: skip

@@ -62,7 +62,7 @@ class Pairs:
     def spread(self, draws: np.ndarray) -> tuple[np.ndarray, int]:
         """Group the rows round far-flung seeds, one a uniform draw; also count the groups."""
         nearest, mass = np.zeros(self.n_rows, np.int32), self.repeats.astype(np.float32)
-        return nearest, _kernels.pairs.spread_seeds(*self._rows, mass, draws, nearest)
+        return nearest, _kernels.seeds.spread_seeds(*self._rows, mass, draws, nearest)
 
     def histogram(self, steps: int) -> np.ndarray:
         """Count the pairs of samples by similarity.

@@ -1,1 +1,1 @@
-"""The consensus methods."""
+"""The consensus methods, one family a file."""

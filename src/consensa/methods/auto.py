@@ -3,13 +3,14 @@
 from functools import partial
 from typing import Any, Unpack
 
+from ..engine.cuts import CUT_ROWS, extend_cut
+from ..engine.iterate import Fit, iterate, model_of, scored
+from ..engine.job import Job, run
+from ..engine.likelihood import likelihoods
+from ..engine.options import Options, public_method
+from ..engine.rules import shares
+from ..engine.starts import start_size
 from ..result import Consensus
-from .cuts import CUT_ROWS, extend_cut
-from .iterate import Fit, iterate, model_of, scored
-from .job import Job, Options, public_method, run
-from .likelihood import likelihoods
-from .rules import shares
-from .starts import start_size
 
 _MAX_ITER = 100
 # What still moves after that is samples that are tied, and they move by chance.

@@ -5,16 +5,17 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..engine.cuts import CUT_ROWS, cut_with
+from ..engine.descent import descend
+from ..engine.iterate import Fit
+from ..engine.job import Job, run
+from ..engine.options import Options, public_method
+from ..engine.partitioners import Pieces, metis
+from ..engine.rules import shares
+from ..engine.spectral import affords_eigenvectors, embed_rows, split
+from ..engine.starts import fit_digest
+from ..engine.trust import cluster_trust
 from ..result import Consensus
-from .cuts import CUT_ROWS, cut_with
-from .descent import descend
-from .iterate import Fit
-from .job import Job, Options, public_method, run
-from .partitioners import Pieces, metis
-from .rules import shares
-from .spectral import affords_eigenvectors, embed_rows, split
-from .starts import fit_digest
-from .trust import cluster_trust
 
 
 def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:

@@ -5,17 +5,18 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._checks import require
+from ..engine.cuts import CUT_ROWS, cut_with
+from ..engine.groups import settled_groups
+from ..engine.iterate import Fit
+from ..engine.job import Job, run
+from ..engine.options import Options, public_method
+from ..engine.partitioners import Pieces, cut_hypergraph
+from ..engine.rules import shares
+from ..engine.starts import fit_digest
 from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..ensemble.vocabulary import starts_of
 from ..result import Consensus
-from .cuts import CUT_ROWS, cut_with
-from .groups import settled_groups
-from .iterate import Fit
-from .job import Job, Options, public_method, run
-from .partitioners import Pieces, cut_hypergraph
-from .rules import shares
-from .starts import fit_digest
 
 _SIZE_SLACK = 1.1
 _MOST_HYPEREDGES = 1000

@@ -7,6 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from .. import _kernels
+from ..engine.cuts import CUT_ROWS, extend_cut
+from ..engine.groups import group_rows
+from ..engine.iterate import Fit
+from ..engine.job import Job, run
+from ..engine.options import Options, public_method
+from ..engine.rules import shares
+from ..engine.tree import Tree
+from ..engine.trust import cluster_trust
 from ..ensemble.block import Block
 from ..ensemble.digest import Digest
 from ..ensemble.pairs import Pairs
@@ -15,13 +23,6 @@ from ..ensemble.vocabulary import starts_of
 from ..ensemble.voters import Voters
 from ..model import MOST_TABLE_CELLS, Model, Pins
 from ..result import Consensus
-from .cuts import CUT_ROWS, extend_cut
-from .groups import group_rows
-from .iterate import Fit
-from .job import Job, Options, public_method, run
-from .rules import shares
-from .tree import Tree
-from .trust import cluster_trust
 
 MOST_LEAVES = 5000
 _GROUPS = 3000
@@ -52,7 +53,7 @@ class _SampleTree:
         # Samples in order of their groups' heights leave the last sort little to do.
         by_height = inner.argsort(kind="stable")
         ranks = by_height.argsort().astype(np.int32)
-        order, bounds = _kernels.cells.sort_rows(
+        order, bounds = _kernels.tabulate.sort_rows(
             np.append(ranks, np.int32(-1))[leaves], None, len(inner)
         )
         unvoted, n_tails = order[: bounds[0]], np.diff(bounds) - 1

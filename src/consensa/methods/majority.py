@@ -7,20 +7,21 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._checks import is_integer
+from ..engine.agreement import member_agreement, mutual_agreement
+from ..engine.iterate import Fit
+from ..engine.job import Job, run
+from ..engine.options import Options, open_ensemble, public_method
+from ..engine.rules import disagreement, shares
+from ..engine.starts import fit_digest, start_size
+from ..engine.sweep import sweep
+from ..engine.tally import Sweep, tally, tally_member
 from ..ensemble.cells import Cells, Counts, one_a_column
 from ..metrics.crosstab import labels_in
 from ..model import Model
 from ..packing import Votes
 from ..result import Consensus
-from .agreement import member_agreement, mutual_agreement
-from .iterate import Fit
-from .job import Job, Options, open_ensemble, public_method, run
 from .matching import match_all
-from .rules import disagreement, shares
 from .site_weights import view_weights
-from .starts import fit_digest, start_size
-from .sweep import sweep
-from .tally import Sweep, tally, tally_member
 
 _MOST_CANDIDATES, _MOST_JUDGES = 32, 500
 

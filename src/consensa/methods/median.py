@@ -10,17 +10,18 @@ import numpy as np
 from .. import _kernels
 from .._checks import one_of, positive_int
 from .._threads import slabs
+from ..engine.cuts import extend_cut
+from ..engine.iterate import Fit
+from ..engine.iterative import Start
+from ..engine.job import Job, run
+from ..engine.options import Options, public_method
+from ..engine.starts import seeded_partition
 from ..ensemble.digest import Digest
 from ..ensemble.vocabulary import starts_of
 from ..metrics.formulas import SCORES
 from ..metrics.tables import Tables
 from ..model import MOST_TABLE_CELLS
 from ..result import Consensus
-from .cuts import extend_cut
-from .iterate import Fit
-from .job import Job, Options, public_method, run
-from .starts import seeded_partition
-from .voting import Start
 
 LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
 _ROWS = 8192

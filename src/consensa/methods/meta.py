@@ -6,20 +6,21 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..engine.cuts import CUT_ROWS
+from ..engine.descent import descend
+from ..engine.iterate import Fit, scored
+from ..engine.job import Job, run
+from ..engine.options import Options, public_method
+from ..engine.partitioners import metis
+from ..engine.rules import shares
+from ..engine.spectral import affords_eigenvectors, split, top_eigenpairs
+from ..engine.starts import fit_digest
 from ..ensemble.block import MOST_DENSE_CLUSTERS
 from ..ensemble.cells import Cells, one_a_column
 from ..ensemble.digest import Digest
 from ..model import Model
 from ..packing import Votes
 from ..result import Consensus
-from .cuts import CUT_ROWS
-from .descent import descend
-from .iterate import Fit, scored
-from .job import Job, Options, public_method, run
-from .partitioners import metis
-from .rules import shares
-from .spectral import affords_eigenvectors, split, top_eigenpairs
-from .starts import fit_digest
 
 _MOST_MEMBERS = 300
 _MOST_LINKS = 20_000_000

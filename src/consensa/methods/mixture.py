@@ -8,19 +8,20 @@ import numpy as np
 
 from .. import _kernels
 from .._threads import slabs
+from ..engine.cuts import CUT_ROWS
+from ..engine.iterate import Fit
+from ..engine.iterative import Start
+from ..engine.job import Job, run
+from ..engine.likelihood import LogChances, log_chances
+from ..engine.options import Options, public_method
+from ..engine.rules import shares
+from ..engine.starts import START_ROWS, best_of_starts, fit_digest
 from ..ensemble.block import Block
 from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
 from ..ensemble.voters import Voters
 from ..model import Model
 from ..result import Consensus
-from .cuts import CUT_ROWS
-from .iterate import Fit
-from .job import Job, Options, public_method, run
-from .likelihood import LogChances, log_chances
-from .rules import shares
-from .starts import START_ROWS, best_of_starts, fit_digest
-from .voting import Start
 
 _TOLERANCE = 1e-5
 # Samples are counted in parts of this many, and a smaller chance counts as none.

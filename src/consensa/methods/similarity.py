@@ -7,13 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._checks import positive_int, seed_from, warn
+from ..engine.iterative import Start, vote_iteratively
+from ..engine.job import by_size
+from ..engine.options import Options, public_method
+from ..engine.rules import shares
+from ..engine.starts import best_of_starts
+from ..engine.tree import Tree
 from ..ensemble.ensemble import numbered_labels
 from ..result import Consensus
-from .job import Options, by_size, public_method
-from .rules import shares
-from .starts import best_of_starts
-from .tree import Tree
-from .voting import Start, vote_iteratively
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

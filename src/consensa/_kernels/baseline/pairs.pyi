@@ -21,15 +21,6 @@ def group_similarities(
     scratch: ndarray,
     out: ndarray,
 ) -> None: ...
-def spread_seeds(
-    columns: ndarray,
-    offsets: ndarray,
-    weights: ndarray,
-    has_missing: bool,
-    mass: ndarray,
-    draws: ndarray,
-    nearest: ndarray,
-) -> int: ...
 def tally_pairs(
     columns: ndarray,
     offsets: ndarray,

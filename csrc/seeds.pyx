@@ -1,0 +1,103 @@
+"""Draw seed rows that lie far apart, and group all rows round them."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
+
+import numpy as np
+
+from codes cimport ceil_div, code_t
+from compare cimport TILE, Rows, compare, weight_t
+
+
+cdef float approach(
+    const Rows* rows, const code_t* columns, const weight_t* weights, Py_ssize_t row,
+    Py_ssize_t start, int32_t seed, const float* mass, float* away, int32_t* nearest,
+) noexcept nogil:
+    """Offer a tile's rows a new seed. Return the sum of their chances to be the next."""
+    cdef weight_t together[TILE]
+    cdef weight_t both[TILE]
+    cdef float gaps[TILE]
+    cdef float sums[16]
+    cdef Py_ssize_t i, lane, size = min(rows.n - start, <Py_ssize_t>TILE)
+    cdef weight_t total = compare(rows, columns, weights, row, start, size, &together[0], &both[0])
+    cdef float gap, whole, unit = 1 / <float>total
+    if rows.has_missing:
+        for i in range(size):
+            whole = <float>both[i]
+            gap = <float>(both[i] - together[i]) / (whole if whole > 0 else <float>1)
+            gaps[i] = gap if whole > 0 else <float>1
+    else:
+        for i in range(size):
+            gaps[i] = <float>(total - together[i]) * unit
+    for i in range(size):
+        nearest[i] = seed if gaps[i] < away[i] else nearest[i]
+        away[i] = gap = min(gaps[i], away[i])
+        gaps[i] = chance_of(mass[i], gap)
+    for i in range(size, 16 * ceil_div(size, 16)):
+        gaps[i] = 0
+    memset(sums, 0, sizeof(sums))
+    for i in range(ceil_div(size, 16)):
+        for lane in range(16):
+            sums[lane] += gaps[16 * i + lane]
+    for lane in range(1, 16):
+        sums[0] += sums[lane]
+    return sums[0]
+
+
+cdef inline float chance_of(float mass, float distance) noexcept nogil:
+    return mass * ((distance * distance) * (distance * distance))
+
+
+cdef inline Py_ssize_t draw_row(
+    double draw, const double* by_tile, const float* mass, const float* away, Py_ssize_t n
+) noexcept nogil:
+    """Return a row by its chance, or -1 if none has any."""
+    cdef Py_ssize_t i, tile = -1, row = -1
+    cdef double total = 0, left = 0
+    for i in range(ceil_div(n, TILE)):
+        total += by_tile[i]
+    total *= draw
+    for i in range(ceil_div(n, TILE)):
+        if by_tile[i] > 0 and total >= 0:
+            tile, left = i, total
+            total -= by_tile[i]
+    for i in range(max(tile, 0) * TILE, min(n, (tile + 1) * TILE)):
+        if chance_of(mass[i], away[i]) > 0:
+            row = i
+            left -= chance_of(mass[i], away[i])
+            if left < 0:
+                break
+    return row
+
+
+def spread_seeds(
+    const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
+    bint has_missing, const float[::1] mass, const double[::1] draws, int32_t[::1] nearest,
+):
+    """Draw seed rows far from those before, one a draw, and note each row's nearest seed.
+
+    A row's chance is its mass times the fourth power of its distance to the nearest.
+    Return how many were drawn: fewer once all distances are 0.
+    """
+    cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
+    cdef Py_ssize_t i, row, start, seed
+    cdef float[::1] away = np.empty(rows.n, np.float32)
+    cdef double[::1] by_tile = np.zeros(ceil_div(rows.n, TILE))
+    for i in range(rows.n):
+        away[i] = 2
+        by_tile[i // TILE] += chance_of(mass[i], 2)
+    for seed in range(draws.shape[0]):
+        row = draw_row(draws[seed], &by_tile[0], &mass[0], &away[0], rows.n)
+        if row < 0:
+            return seed
+        nearest[row], away[row] = seed, 0
+        with nogil:
+            for i in range(by_tile.shape[0]):
+                start = i * TILE
+                by_tile[i] = approach(
+                    &rows, &columns[0, 0], &weights[0], row, start, seed, &mass[start],
+                    &away[start], &nearest[start],
+                )
+        PyErr_CheckSignals()
+    return draws.shape[0]

@@ -1,0 +1,11 @@
+from numpy import ndarray
+
+def spread_seeds(
+    columns: ndarray,
+    offsets: ndarray,
+    weights: ndarray,
+    has_missing: bool,
+    mass: ndarray,
+    draws: ndarray,
+    nearest: ndarray,
+) -> int: ...
