@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.datasets import make_blobs
 
 import consensa as cs
 from consensa.methods.dispatch import METHODS
@@ -95,7 +96,21 @@ def _ratios(folder: Path, labels: np.ndarray) -> Iterator[list[str]]:
     np.savetxt(table, labels, "%d", ",", header=",".join("abcdefghijklmnopqrst"), comments="")
     ensemble = cs.Ensemble(labels)
     one, two = (cs.ipvc(ensemble, 10, n_threads=n) for n in (1, 2))
+    X = make_blobs(20_000, 8, centers=10, random_state=0)[0]
+    views, sites = [X[:, :4], X[:, 4:], X[:, 2:6]], labels[:20_000, :3]
     pairs = {
+        "LabelConsensus, consensus": [
+            seconds(partial(cs.LabelConsensus(10).fit, labels)),
+            seconds(partial(cs.consensus, labels, 10)),
+        ],
+        "ConsensusClustering, make_ensemble and consensus (n = 20,000)": [
+            seconds(partial(cs.ConsensusClustering(None, 10, member_clusters=20).fit, X), 2),
+            seconds(lambda: cs.consensus(cs.make_ensemble(X, n_members=30, n_clusters=20), 10), 2),
+        ],
+        "weighted_vote with views, majority_vote and the weights (n = 20,000)": [
+            seconds(partial(cs.weighted_vote, sites, 10, views=views)),
+            seconds(lambda: (cs.majority_vote(sites, 10), cs.davies_bouldin_weights(views, sites))),
+        ],
         "reassign sweep: one thread, two": [
             seconds(partial(r.predict, ensemble)) for r in (one, two)
         ],

@@ -12,6 +12,7 @@ from .ensemble.cells import Cells
 
 _LANES = 16
 _TOP_SCORE = 2**26
+_Outputs = tuple[np.ndarray, np.ndarray | None, np.ndarray | None]
 
 
 class Votes(NamedTuple):
@@ -72,22 +73,12 @@ class Packed:
         """
         clusters = np.empty(len(block), np.int32)
         for rows in slabs(len(block), self.work_per_row):
-            self._best(
-                block.codes[rows], block.offsets, clusters[rows],
-                None if leads is None else leads[rows], None if tops is None else tops[rows],
-                threads_for((rows.stop - rows.start) * self.work_per_row),
-            )  # fmt: skip
+            part = block.take(rows)
+            outputs = clusters[rows], _rows_of(leads, rows), _rows_of(tops, rows)
+            self._best(part, outputs, threads_for(len(part) * self.work_per_row))
         return clusters
 
-    def _best(
-        self,
-        codes: np.ndarray,
-        offsets: np.ndarray,
-        clusters: np.ndarray,
-        leads: np.ndarray | None,
-        tops: np.ndarray | None,
-        n_threads: int,
-    ) -> None:
+    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
         raise NotImplementedError
 
 
@@ -103,18 +94,8 @@ class Panels(Packed):
             self.bias, mark, self.table,
         )  # fmt: skip
 
-    def _best(
-        self,
-        codes: np.ndarray,
-        offsets: np.ndarray,
-        clusters: np.ndarray,
-        leads: np.ndarray | None,
-        tops: np.ndarray | None,
-        n_threads: int,
-    ) -> None:
-        _kernels.reassign.best_clusters(
-            codes, offsets, self.table, clusters, leads, tops, n_threads
-        )
+    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
+        _kernels.reassign.best_clusters(rows.codes, rows.offsets, self.table, *outputs, n_threads)
 
     def scores(self, block: Block) -> np.ndarray:
         """Of shape (rows, clusters)."""
@@ -140,20 +121,12 @@ class Lists(Packed):
         )  # fmt: skip
         self.base = self.bias + self.floors.sum(axis=0, dtype=np.int32)
 
-    def _best(
-        self,
-        codes: np.ndarray,
-        offsets: np.ndarray,
-        clusters: np.ndarray,
-        leads: np.ndarray | None,
-        tops: np.ndarray | None,
-        n_threads: int,
-    ) -> None:
+    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
         # A gap, so that threads share no cache line.
         scratch = np.empty((n_threads, _LANES * (len(self.base) // _LANES + 3)), np.int32)
         _kernels.lists.best_clusters(
-            codes, offsets, self.spans, self.entries, self.floors, self.base, self.mark,
-            self.bias.max(), clusters, leads, tops, scratch,
+            rows.codes, rows.offsets, self.spans, self.entries, self.floors, self.base, self.mark,
+            self.bias.max(), *outputs, scratch,
         )  # fmt: skip
 
 
@@ -172,6 +145,10 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
         if as_lists < as_panels:
             return Lists(votes, k, weights, block, mark, as_lists)
     return Panels(votes, k, weights, block, mark)
+
+
+def _rows_of(array: np.ndarray | None, rows: slice) -> np.ndarray | None:
+    return None if array is None else array[rows]
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> np.ndarray:

@@ -138,7 +138,9 @@ def _votes(header: Any, arrays: dict[str, np.ndarray], k: int, vocabulary: Vocab
     expect((np.diff(columns * np.int64(k) + rows) > 0).all(), "the order of the votes")
     floors = bias = None
     if "floors" in arrays:
-        floors = _array(arrays, "floors", np.float64, n_voters, k, high=1 + 1e-9 - values.max())
+        floors = _array(
+            arrays, "floors", np.float64, n_voters, k, high=1 + 1e-9 - values.max(initial=0)
+        )
     if "bias" in arrays:
         bias = _array(arrays, "bias", np.float64, k)
     return Votes(Cells(rows, columns, values), floors, bias, temperature)
@@ -155,5 +157,6 @@ def _array(
     array = arrays[name]
     expect(array.dtype.newbyteorder("=") == dtype and array.ndim == len(shape), name)
     expect(all(size in (None, found) for size, found in zip(shape, array.shape, strict=True)), name)
-    expect(array.size and low <= array.min().item() and array.max().item() <= high, name)
+    expect(array.size or name in _CELLS, name)
+    expect(not array.size or (low <= array.min().item() and array.max().item() <= high), name)
     return np.ascontiguousarray(array, dtype)

@@ -172,3 +172,23 @@ def test_bad_options(method, options, message):
 def test_thousands_of_members(method):
     labels, truth = planted(60, 3000, 3, 0.02)
     assert same_partition(labels_of(labels, 3, method, sample_axis=0), truth)
+
+
+@pytest.mark.parametrize("k", [1, 4])
+def test_labels_without_structure_give_a_model_that_loads(method, k, tmp_path):
+    for labels in (np.arange(60)[:, None] % [3, 4, 5], planted(3000, 8, 1, 0, missing=0.8)[0]):
+        result = cs.consensus(labels, k, method=method)
+        result.save(tmp_path / "model")
+        assert np.array_equal(cs.load(tmp_path / "model").predict(labels), result.labels)
+
+
+def test_a_vanishing_weight_does_no_harm(method):
+    labels, truth = planted(300, 5, 3, [0, 0, 0, 1, 1])
+    assert same_partition(labels_of(labels, 3, method, weights=[1, 1, 1, 1e-200, 1e-300]), truth)
+
+
+def test_many_clusters_whatever_the_order_and_threads(method):
+    labels, truth = planted(9000, 12, 150, 0.3, missing=0.1)
+    found = labels_of(labels, 150, method)
+    assert ari(found, truth) > 0.9
+    assert np.array_equal(labels_of(labels[:, ::-1], 150, method, n_threads=1), found)

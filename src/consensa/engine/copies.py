@@ -40,7 +40,7 @@ class Copies:
         means = 1 / vocabulary.n_labels[vocabulary.owners]
         toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], self.k)
         products += (weights * means**2).sum() - toward - toward[:, None]
-        return Tree.by_cosine(products, np.ones(self.k))
+        return Tree.by_cosine(products.round(9), np.ones(self.k))
 
     @cached_property
     def n_distinct(self) -> int:

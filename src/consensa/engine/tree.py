@@ -28,7 +28,7 @@ class Tree:
         """Average linkage on 1 - cosine, from the upper triangle of the inner products."""
         lengths = np.sqrt(np.abs(products.diagonal())) + 1e-100
         # Rounded, so that no merge hangs on the last bits of a BLAS call.
-        return cls.grow((1 - products / np.outer(lengths, lengths)).round(9), sizes)
+        return cls.grow((1 - products / np.outer(lengths, lengths)).clip(0, 2).round(9), sizes)
 
     def cut(self, k: int) -> np.ndarray:
         n_items = len(self.merges) + 1

@@ -36,7 +36,8 @@ class Voters:
             raise ValueError("data holds no votes: every label of a weighted member is missing.")
         weights = ensemble.weights[members]
         if not are_small_integers(weights):
-            weights = weights / weights.max()
+            # A smaller one has no more say, and its square would vanish.
+            weights = np.maximum(weights / weights.max(), 1e-60)
         return cls(
             source.view(members) if len(members) < ensemble.n_members else source, weights, members
         )
