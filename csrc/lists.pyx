@@ -5,6 +5,7 @@ It gives the very scores of `reassign`, and is faster where most of the vote tab
 
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memcpy
 
 from codes cimport ceil_div, code_t
 from votes cimport whole_vote
@@ -23,6 +24,19 @@ cdef struct Lists:
     int32_t k
     int32_t mark
     int32_t unvoted
+
+
+cdef Lists lists_of(
+    const int64_t[::1] offsets, const int32_t[:, ::1] spans, const int32_t[:, ::1] entries,
+    const int32_t[:, ::1] floors, const int32_t[::1] base,
+) noexcept:
+    cdef Lists lists = Lists(
+        &offsets[0], &spans[0, 0], &entries[0, 0], NULL, &base[0], offsets.shape[0] - 1,
+        base.shape[0], 0, 0,
+    )
+    if floors.shape[0]:
+        lists.floors = &floors[0, 0]
+    return lists
 
 
 def pack(
@@ -46,28 +60,35 @@ def pack(
                 whole_floors[j, c] = whole_vote(floors[j, c], scale, weights[j])
 
 
+cdef inline int32_t score_row(
+    const Lists* lists, const code_t* row, int32_t* scores
+) noexcept nogil:
+    """Write each cluster's score but for the marks, and return those."""
+    cdef Py_ssize_t j, entry
+    cdef int32_t c, marks = 0, k = lists.k
+    cdef const int32_t* span
+    cdef const int32_t* entries = lists.entries
+    memcpy(scores, lists.base, k * sizeof(int32_t))
+    for j in range(lists.m):
+        span = lists.spans + 2 * (lists.offsets[j] + row[j])
+        if span[0] >= 0:
+            marks += lists.mark
+            for entry in range(span[0], span[1]):
+                scores[entries[2 * entry]] += entries[2 * entry + 1]
+        elif lists.floors:
+            for c in range(k):
+                scores[c] -= lists.floors[j * k + c]
+    return marks
+
+
 cdef void best_block(
     const Lists* lists, const code_t* codes, Py_ssize_t n, int32_t* scores, int32_t* labels,
     int32_t* leads, int32_t* tops,
 ) noexcept nogil:
-    cdef Py_ssize_t i, j, entry
+    cdef Py_ssize_t i
     cdef int32_t c, place, top, best, second, marks, k = lists.k
-    cdef const int32_t* span
-    cdef const int32_t* entries = lists.entries
-    cdef const int32_t* base = lists.base
-    for c in range(k):
-        scores[c] = base[c]
     for i in range(n):
-        marks = 0
-        for j in range(lists.m):
-            span = lists.spans + 2 * (lists.offsets[j] + codes[i * lists.m + j])
-            if span[0] >= 0:
-                marks += lists.mark
-                for entry in range(span[0], span[1]):
-                    scores[entries[2 * entry]] += entries[2 * entry + 1]
-            elif lists.floors:
-                for c in range(k):
-                    scores[c] -= lists.floors[j * k + c]
+        marks = score_row(lists, codes + i * lists.m, scores)
         top = best = second = 0
         for c in range(k):
             top = max(top, scores[c])
@@ -85,8 +106,6 @@ cdef void best_block(
             leads[i] = top - second
         if tops:
             tops[i] = top + marks
-        for c in range(k):
-            scores[c] = base[c]
 
 
 def best_clusters(
@@ -96,12 +115,8 @@ def best_clusters(
     int32_t[:, ::1] scratch,
 ):
     """As in `reassign`. `base` is the bias plus all floors, and `unvoted` the highest bias."""
-    cdef Lists lists = Lists(
-        &offsets[0], &spans[0, 0], &entries[0, 0], NULL, &base[0], codes.shape[1], base.shape[0],
-        mark, unvoted,
-    )
-    if floors.shape[0]:
-        lists.floors = &floors[0, 0]
+    cdef Lists lists = lists_of(offsets, spans, entries, floors, base)
+    lists.mark, lists.unvoted = mark, unvoted
     cdef bint has_leads = leads is not None, has_tops = tops is not None
     cdef Py_ssize_t block, start, n = codes.shape[0]
     cdef int n_threads = scratch.shape[0]
@@ -112,3 +127,16 @@ def best_clusters(
             &labels[start], &leads[start] if has_leads else NULL,
             &tops[start] if has_tops else NULL,
         )
+
+
+def scores(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, ::1] spans,
+    const int32_t[:, ::1] entries, const int32_t[:, ::1] floors, const int32_t[::1] base,
+    int32_t[:, ::1] out,
+):
+    """Write out[row, cluster], without marks."""
+    cdef Lists lists = lists_of(offsets, spans, entries, floors, base)
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(codes.shape[0]):
+            score_row(&lists, &codes[i, 0], &out[i, 0])

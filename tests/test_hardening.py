@@ -131,7 +131,7 @@ def test_a_failed_allocation_and_a_size_past_the_limits():
         cs.ipvc(wide % 3, 3), cs.metrics.rand_score(ids[:9], ids[:9])
         used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (used + 400_000_000, -1))
-        for call in (lambda: cs.metrics.rand_score(ids, ids), lambda: cs.ipvc(wide, 5000)):
+        for call in (lambda: cs.metrics.rand_score(ids, ids), lambda: cs.ipvc(wide, 9000)):
             try:
                 call()
             except MemoryError as error:

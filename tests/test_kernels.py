@@ -72,6 +72,7 @@ def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, form, n_thread
         (packed := form(votes, k, weights, block, 0)).best(block, leads, tops)
     assert np.array_equal(clusters, np.where((bases >= 0).any(axis=1), scores.argmax(axis=1), -1))
     ranked = np.sort(np.pad(scores, [(0, 0), (1, 0)])) * packed.scale
+    assert np.array_equal(packed.scores(block), scores * packed.scale)
     assert np.array_equal([tops, leads], [ranked[:, -1], ranked[:, -1] - ranked[:, -2]])
 
 

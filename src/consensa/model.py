@@ -9,9 +9,10 @@ from . import _kernels
 from ._threads import slabs, threads_for
 from .ensemble.block import Block
 from .ensemble.factorize import as_bytes
-from .packing import Packed, Panels, Votes, pack
+from .packing import Packed, Votes, pack
 
-MOST_TABLE_CELLS = 2**27
+# Seeding and linkage hold a matrix of clusters by clusters.
+MOST_CLUSTERS = 8192
 _SCORES_PER_STEP = 1 << 18
 
 
@@ -74,27 +75,24 @@ class Model:
         return np.subtract(1, np.exp(logs, out=logs), out=logs)
 
     def membership(self, block: Block) -> np.ndarray:
-        clusters, panels = self.clusters(block), self.panels(block)
+        clusters, packed = self.clusters(block), self.packed(block, mark=0)
         order = slice(None) if self.names is None else np.argsort(self.names)
         out = np.empty((len(block), self.n_clusters))
         step = max(1, _SCORES_PER_STEP // self.n_clusters)
         for start in range(0, len(block), step):
             rows = slice(start, start + step)
-            shares = panels.scores(block.take(rows)).astype(np.float64)
+            shares = packed.scores(block.take(rows)).astype(np.float64)
             # The label itself is on top, also for a tie or a pin.
             top = shares.max(axis=1) + 1e-3
             shares[np.arange(len(shares)), clusters[rows]] = top
             if self.votes is not None and self.votes.temperature is not None:
-                shares = np.exp((shares - top[:, None]) / (panels.scale * self.votes.temperature))
+                shares = np.exp((shares - top[:, None]) / (packed.scale * self.votes.temperature))
             shares[clusters[rows] < 0] = 1
             out[rows] = shares[:, order] / shares.sum(axis=1, keepdims=True)
         return out
 
     def packed(self, block: Block, mark: int = 1) -> Packed:
         return pack(self._require_votes(), self.n_clusters, self.weights, block, mark)
-
-    def panels(self, block: Block) -> Panels:
-        return Panels(self._require_votes(), self.n_clusters, self.weights, block, 0)
 
     def most_gain(self, before: "Model", owners: np.ndarray) -> float:
         return self._require_votes().most_gain(before._require_votes(), self.weights, owners)

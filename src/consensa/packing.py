@@ -1,6 +1,7 @@
 """Votes, and the two integer forms in which the kernels take them. Both give the same scores."""
 
 import math
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from .ensemble.cells import Cells
 
 _LANES = 16
 _TOP_SCORE = 2**26
+_MOST_PANEL_ROWS = 1 << 22
 _Outputs = tuple[np.ndarray, np.ndarray | None, np.ndarray | None]
 
 
@@ -52,7 +54,7 @@ class Votes(NamedTuple):
         return float(scale * ((gains * weights).sum() + biased) + rounding)
 
 
-class Packed:
+class Packed(ABC):
     """Votes for the slots of one block. Each adds `mark`, so that a row without any can be told."""
 
     work_per_row: int
@@ -73,13 +75,17 @@ class Packed:
         """
         clusters = np.empty(len(block), np.int32)
         for rows in slabs(len(block), self.work_per_row):
-            part = block.take(rows)
+            part = block if rows.stop - rows.start == len(block) else block.take(rows)
             outputs = clusters[rows], _rows_of(leads, rows), _rows_of(tops, rows)
             self._best(part, outputs, threads_for(len(part) * self.work_per_row))
         return clusters
 
-    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None: ...
+
+    @abstractmethod
+    def scores(self, block: Block) -> np.ndarray:
+        """Of shape (rows, clusters), if the mark is 0."""
 
 
 class Panels(Packed):
@@ -98,7 +104,6 @@ class Panels(Packed):
         _kernels.reassign.best_clusters(rows.codes, rows.offsets, self.table, *outputs, n_threads)
 
     def scores(self, block: Block) -> np.ndarray:
-        """Of shape (rows, clusters)."""
         scores = np.empty((len(block), len(self.table) * _LANES), np.int32)
         _kernels.reassign.scores(block.codes, block.offsets, self.table, scores)
         return scores[:, : len(self.bias)]
@@ -112,22 +117,27 @@ class Lists(Packed):
     ) -> None:
         super().__init__(votes, k, weights)
         self.mark, self.work_per_row = mark, work_per_row
-        self.spans = np.full((block.n_slots, 2), -1, np.int32)
-        self.entries = np.empty((len(votes.cells.rows) + 1, 2), np.int32)
-        self.floors = np.empty((0 if votes.floors is None else len(weights), k), np.int32)
+        spans = np.full((block.n_slots, 2), -1, np.int32)
+        entries = np.empty((len(votes.cells.rows) + 1, 2), np.int32)
+        floors = np.empty((0 if votes.floors is None else len(weights), k), np.int32)
         _kernels.lists.pack(
             *votes.cells, votes.floors, weights, block.vocabulary.owners, block.slots, self.scale,
-            self.spans, self.entries, self.floors,
+            spans, entries, floors,
         )  # fmt: skip
-        self.base = self.bias + self.floors.sum(axis=0, dtype=np.int32)
+        self.lists = spans, entries, floors, self.bias + floors.sum(axis=0, dtype=np.int32)
 
     def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
         # A gap, so that threads share no cache line.
-        scratch = np.empty((n_threads, _LANES * (len(self.base) // _LANES + 3)), np.int32)
+        scratch = np.empty((n_threads, _LANES * (len(self.bias) // _LANES + 3)), np.int32)
         _kernels.lists.best_clusters(
-            rows.codes, rows.offsets, self.spans, self.entries, self.floors, self.base, self.mark,
+            rows.codes, rows.offsets, *self.lists, self.mark,
             self.bias.max(), *outputs, scratch,
         )  # fmt: skip
+
+    def scores(self, block: Block) -> np.ndarray:
+        scores = np.empty((len(block), len(self.bias)), np.int32)
+        _kernels.lists.scores(block.codes, block.offsets, *self.lists, scores)
+        return scores
 
 
 def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> Packed:
@@ -138,11 +148,12 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
     slowness = 1 + (size > 1 << 10) + (size > 1 << 14) + 3 * (size > 1 << 18)
     as_panels = n_panels * (slowness * m + 30 * block.n_slots // max(len(block), 1))
     as_lists = 8 * n_panels + 8 * m + 100
-    if as_lists < as_panels and len(votes.cells.rows):
+    too_large = size > _MOST_PANEL_ROWS
+    if as_lists < as_panels or too_large:
         # The labels with long lists tend to be the common ones.
         lengths = np.bincount(votes.cells.columns)
-        as_lists += 4 * m * int(np.square(lengths).sum()) // len(votes.cells.rows)
-        if as_lists < as_panels:
+        as_lists += 4 * m * int(np.square(lengths).sum()) // max(len(votes.cells.rows), 1)
+        if as_lists < as_panels or too_large:
             return Lists(votes, k, weights, block, mark, as_lists)
     return Panels(votes, k, weights, block, mark)
 

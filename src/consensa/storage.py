@@ -11,7 +11,7 @@ from .ensemble.cells import Cells
 from .ensemble.factorize import name_array
 from .ensemble.vocabulary import Vocabulary, starts_of
 from .ensemble.voters import MOST_WHOLE_WEIGHT
-from .model import MOST_TABLE_CELLS, Model, Pins
+from .model import Model, Pins
 from .packing import Votes
 from .predictor import Predictor
 
@@ -131,7 +131,6 @@ def _predictor(header: Any, arrays: dict[str, np.ndarray], k: int, n_members: in
 def _votes(header: Any, arrays: dict[str, np.ndarray], k: int, vocabulary: Vocabulary) -> Votes:
     temperature, n_voters = header["temperature"], len(vocabulary.n_labels)
     expect(temperature is None or 0 < temperature < math.inf, "temperature")
-    expect(k * len(vocabulary) <= MOST_TABLE_CELLS, "sizes")
     values = _array(arrays, "votes", np.float64, None, high=1)
     rows = _array(arrays, "vote_clusters", np.int32, len(values), high=k - 1)
     columns = _array(arrays, "vote_labels", np.int32, len(values), high=len(vocabulary) - 1)

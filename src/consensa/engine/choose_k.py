@@ -5,7 +5,7 @@ import numpy as np
 from .._checks import warn
 from ..ensemble.cells import Counts
 from ..ensemble.digest import Digest
-from ..model import MOST_TABLE_CELLS
+from ..model import MOST_CLUSTERS
 from .agreement import member_agreement
 from .independence import are_independent
 from .starts import start_size
@@ -40,7 +40,7 @@ def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
     usual = min(usual, len(digest))
     if len(digest.weights) == 1 or len(digest) == 1:
         return usual, {usual: 1.0}
-    if usual * n_labels.sum() > MOST_TABLE_CELLS:
+    if usual > MOST_CLUSTERS:
         raise ValueError(f"The members have about {usual:,} clusters each: give n_clusters.")
 
     copies = space.copies(digest, usual)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._blas import gram
+from .._checks import check_memory
 from ..ensemble.digest import Digest
 from .groups import group_rows
 from .tree import Tree
@@ -27,6 +28,8 @@ def diffusion_tree(
     in that. Two groups are alike if the ends of their walks correlate.
     """
     groups, n_groups = group_rows(digest, most, rng)
+    if n_groups > _MOST_GROUPS:
+        check_memory(32 * n_groups**2, "The default method, for so many clusters,")
     edges = digest.voters.cluster_weights * cluster_trust(digest) / digest.sizes
     cells, sizes = digest.block.count(groups, n_groups)
     step = cells.with_values(cells.values * np.sqrt(edges)[cells.columns]).products(n_groups)

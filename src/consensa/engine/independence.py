@@ -7,7 +7,7 @@ import numpy as np
 from .. import _kernels
 from ..ensemble.digest import Digest
 
-_MOST_MEMBERS, _MOST_CLUSTERS = 10, 32
+_MOST_MEMBERS, _MOST_OTHERS, _MOST_CLUSTERS = 10, 24, 32
 _MOST_CELLS = 1 << 22
 # A model is good enough if it misses by little, judged on no more than so many samples.
 _MOST_SAMPLES, _TOLERATED = 2048, 1.3
@@ -21,12 +21,13 @@ def are_independent(digest: Digest, clusters: np.ndarray, k: int, strict: bool =
     block, n = digest.block, digest.repeats.sum()
     n_drawn = digest.n_drawn
     if k > _MOST_CLUSTERS:
-        # Clusters of every size stand for the rest.
+        # Some clusters of every size, and some members, stand for the rest.
         chosen = np.argsort(-np.bincount(clusters, digest.repeats, k), kind="stable")
         chosen, numbers = chosen[:: -(-k // _MOST_CLUSTERS)], np.full(k, -1, np.int32)
         numbers[chosen] = np.arange(k := len(chosen))
         rows = np.flatnonzero(numbers[clusters] >= 0)
-        block, clusters = block.take(rows).without_unseen_labels(), numbers[clusters[rows]]
+        block = digest.thinned(_MOST_OTHERS).block.take(rows).without_unseen_labels()
+        clusters = numbers[clusters[rows]]
         n, whole = digest.repeats[rows].sum(), n
         n_drawn *= n / whole
     scale = (n_drawn if strict else min(n_drawn, _MOST_SAMPLES)) / n

@@ -66,6 +66,16 @@ def _is_settled(before: Counts, after: Counts, tolerance: float) -> bool:
     return bool(np.abs(change.values).sum() <= tolerance * after.cells.values.sum())
 
 
+def minimise(voters: Voters, rule: Rule, start: Sweep, spare: Block, max_iter: int) -> Fit:
+    """Iterate from some counts, and report the objective that the rule lowers."""
+    model = model_of(rule, start.counts, voters)
+    fit = iterate(voters, rule, model, spare, max_iter, None if start.clusters is None else start)
+    if not fit.converged or fit.model.votes is None:
+        return scored(fit, rule, voters)
+    fit.objective = disagreement(fit.sweep.counts, fit.model.votes, voters)
+    return fit
+
+
 def model_of(rule: Rule, counts: Counts, voters: Voters) -> Model:
     return Model(len(counts.sizes), voters.weights, rule(counts, voters))
 

@@ -6,12 +6,12 @@ from typing import Any
 from .._checks import positive_int
 from ..ensemble.cells import Counts
 from ..result import Consensus
-from .iterate import Fit, iterate, model_of, scored
+from .iterate import Fit, minimise
 from .job import Job, run
 from .options import Options
 from .rules import Rule
 from .starts import fit_digest, start_size
-from .tally import tally
+from .tally import Sweep, tally
 
 
 class Start:
@@ -49,8 +49,6 @@ def vote_iteratively(
             counts = digest.sample.count(clusters, job.k)
         else:
             counts = start.counts(job)
-        model = model_of(rule, counts, job.voters)
-        found = iterate(job.rows, rule, model, digest.sample, start.max_iter)
-        return scored(found, rule, job.voters)
+        return minimise(job.rows, rule, Sweep(counts), digest.sample, start.max_iter)
 
     return run(method, fit, data, n_clusters, options, start_size, start.own_k)

@@ -14,7 +14,7 @@ from ..ensemble.digest import Digest
 from ..ensemble.ensemble import numbered_labels
 from ..ensemble.sources import Resident
 from ..ensemble.voters import Voters
-from ..model import MOST_TABLE_CELLS, Model, Pins
+from ..model import MOST_CLUSTERS, Model, Pins
 from ..packing import Votes
 from ..predictor import Predictor, check_out
 from ..result import Consensus
@@ -96,8 +96,7 @@ def run(
         job.digest = job.digest_of(size, min(k, ensemble.n_samples))
         job.asked, job.k = k, min(k, len(job.digest))
         check_out(settings["out"], ensemble.n_samples, min(k, ensemble.n_samples))
-        too_large = job.k * len(job.voters.vocabulary) > MOST_TABLE_CELLS
-        done = _without_table(job) if too_large else fit(job)
+        done = _without_table(job) if job.k > MOST_CLUSTERS else fit(job)
         if (found := done.model.n_clusters) < k and n_clusters is not None:
             why = "the partitioner filled" if found != job.k else "the data have"
             what = "parts" if found != job.k else "distinct rows"
@@ -109,10 +108,7 @@ def run(
 def _without_table(job: Job) -> Fit:
     digest, k = job.digest, job.k
     if k < len(digest) or not digest.exact:
-        raise TooLarge(
-            f"{k:,} clusters times {len(job.voters.vocabulary):,} base clusters is past the limit "
-            f"of {MOST_TABLE_CELLS:,}. Lower n_clusters, or drop members that are really ids."
-        )
+        raise TooLarge(f"{k:,} clusters are past the limit of {MOST_CLUSTERS:,}: lower n_clusters.")
     # Each distinct row is a cluster, and they are in order of first appearance.
     order = np.arange(k, dtype=np.int32)
     model = Model(k, job.voters.weights, None, Pins(digest.sample.codes, order))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..ensemble.digest import Digest
 from .groups import settle
-from .iterate import Fit, iterate, model_of, scored
+from .iterate import Fit, minimise
 from .rules import Rule
 from .tally import count_block
 from .tree import Tree
@@ -75,9 +75,7 @@ def fit_digest(
 
     def attempt(_: int) -> Fit:
         start = count_block(digest.block, seeded_partition(digest, k, rng), k, None)
-        model = model_of(rule, start.counts, digest.voters)
-        fit = iterate(digest.voters, rule, model, digest.block, max_iter, start)
-        return scored(fit, rule, digest.voters)
+        return minimise(digest.voters, rule, start, digest.block, max_iter)
 
     clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters
     assert clusters is not None

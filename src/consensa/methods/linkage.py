@@ -21,7 +21,7 @@ from ..ensemble.pairs import Pairs
 from ..ensemble.sources import Source
 from ..ensemble.vocabulary import starts_of
 from ..ensemble.voters import Voters
-from ..model import MOST_TABLE_CELLS, Model, Pins
+from ..model import Model, Pins
 from ..result import Consensus
 
 MOST_LEAVES = 5000
@@ -79,15 +79,12 @@ class _SampleTree:
         if (leaves[clusters >= 0] >= 0).all():
             return leaves
         # A row outside the digest joins its nearest group, or else some group of its own cluster.
-        if n_groups * len(self.voters.vocabulary) <= MOST_TABLE_CELLS:
-            votes = shares(self.sample.count(self.groups, n_groups), self.voters)
-            leaves = np.array(
-                source.collect(Model(n_groups, weights, votes, pins).clusters, np.int32)
-            )
+        votes = shares(self.sample.count(self.groups, n_groups), self.voters)
+        leaves = np.array(source.collect(Model(n_groups, weights, votes, pins).clusters, np.int32))
         homes, some_group = np.empty(n_groups, int), np.empty(self.model.n_clusters, np.int32)
         homes[self.groups] = cut = self.model.clusters(self.sample)
         some_group[cut] = self.groups
-        astray = (clusters >= 0) & ((leaves < 0) | (homes[leaves] != clusters))
+        astray = (clusters >= 0) & (homes[leaves] != clusters)
         leaves[astray] = some_group[clusters[astray]]
         return leaves
 

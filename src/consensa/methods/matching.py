@@ -11,7 +11,8 @@ from ..ensemble.factorize import as_missing_label, name_array
 from ..ensemble.forms import is_series
 from ..metrics.crosstab import labels_in
 from ..metrics.tables import cells_of
-from ..model import MOST_TABLE_CELLS
+
+_MOST_PAIRS = 2**27
 
 
 def match_all(cells: Cells, k: int, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -27,6 +28,11 @@ def match_all(cells: Cells, k: int, starts: np.ndarray) -> tuple[np.ndarray, np.
     taken[np.arange(len(n_labels)).repeat(n_labels), matches] = True
     bounds = cells.columns.searchsorted(starts).tolist()
     for member in np.flatnonzero((n_labels != k) | ~taken.all(axis=1)).tolist():
+        if n_labels[member] * k > _MOST_PAIRS:
+            raise TooLarge(
+                f"Matching {n_labels[member]:,} clusters to {k:,} is past the limit of "
+                f"{_MOST_PAIRS:,} pairs."
+            )
         rows, columns, counts = (part[bounds[member] : bounds[member + 1]] for part in cells)
         own = slice(starts[member], starts[member + 1])
         shared = Cells(columns - own.start, rows, counts).dense(n_labels[member], k)
@@ -77,11 +83,6 @@ def align(
     theirs, names = numbered_labels(labels_in(reference), len(own), index, missing, "reference")
     if not len(names):
         raise ValueError("reference has no labels to take names from.")
-    if len(names) * len(own_names) > MOST_TABLE_CELLS:
-        raise TooLarge(
-            f"Matching {len(own_names):,} clusters to {len(names):,} is past the limit of "
-            f"{MOST_TABLE_CELLS:,} pairs."
-        )
     own, renamed = np.asarray(own), []
     if len(own_names):
         columns, rows, counts = cells_of(own, np.asarray(theirs))

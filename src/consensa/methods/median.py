@@ -20,12 +20,12 @@ from ..ensemble.digest import Digest
 from ..ensemble.vocabulary import starts_of
 from ..metrics.formulas import SCORES
 from ..metrics.tables import Tables
-from ..model import MOST_TABLE_CELLS
+from ..model import MOST_CLUSTERS
 from ..result import Consensus
 
 LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
 _ROWS = 8192
-_LEAST_BOUND = 64
+_LEAST_BOUND, _MOST_BY_DEFAULT = 64, 4096
 _RECURRENCES = 3
 _WORK_FOR_STARTS = 4_000_000
 
@@ -139,7 +139,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 def _bound(n_clusters: int | None, job: Job) -> int:
     most = int(job.voters.vocabulary.n_labels.max())
     bound = n_clusters or max(_LEAST_BOUND, 2 * most)
-    affordable = max(_LEAST_BOUND, MOST_TABLE_CELLS // len(job.voters.vocabulary))
+    affordable = MOST_CLUSTERS if n_clusters else _MOST_BY_DEFAULT
     if bound <= affordable:
         return bound
     are_all_equal = len(job.digest_of(_ROWS, most).weights) == 1
@@ -164,7 +164,7 @@ def median_partition(
     data : Ensemble, or anything that one takes
         Labels of shape (n_samples, n_members), or one label vector a member.
     n_clusters : int, optional
-        An upper bound. By default 64, or twice the most clusters of any member if that is more.
+        An upper bound. By default 64, or twice the most clusters of any member, up to 4,096.
     loss : {"rand", "vi"}, default "rand"
         The Rand distance (Binder's loss), or the variation of information.
     init : array of shape (n_samples,), optional

@@ -70,7 +70,7 @@ def _expect(digest: Digest, chances: LogChances, log_priors: np.ndarray) -> tupl
     logs, unsure = tops * nats, np.flatnonzero(~sure)
     for part in slabs(len(unsure), 20 * len(log_priors)):
         rows = unsure[part]
-        scores = model.panels(block).scores(block.take(rows))
+        scores = model.packed(block, mark=0).scores(block.take(rows))
         parts.append(_kernels.latent.share_rows(scores, tops, rows, repeats, nats, _PARTS, logs))
     # What the votes leave out, as the same for all clusters.
     common = np.log(chances.rates) + chances.floors.min(axis=1)[block.vocabulary.owners]

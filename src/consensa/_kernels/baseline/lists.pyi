@@ -27,3 +27,12 @@ def best_clusters(
     tops: ndarray | None,
     scratch: ndarray,
 ) -> None: ...
+def scores(
+    codes: ndarray,
+    offsets: ndarray,
+    spans: ndarray,
+    entries: ndarray,
+    floors: ndarray,
+    base: ndarray,
+    out: ndarray,
+) -> None: ...
