@@ -69,7 +69,7 @@ def _methods_table(pools: dict[str, Draws]) -> dict[str, list[float]]:
 def _share_with_k_found() -> float:
     rng, found = np.random.default_rng(1), []
     for seed in range(200):
-        k, imbalance = int(rng.integers(2, 51)), rng.choice([1, 3, 10, 30])
+        k, imbalance = int(rng.integers(2, 51)), rng.choice([1, 3, 10, 30, 100])
         decay = imbalance ** (-1 / (k - 1))
         n = int(rng.choice([30, 100]) * imbalance * (decay ** np.arange(k)).sum()) + k
         labels, _ = planted(n, k=k, redrawn=rng.choice([0.1, 0.3, 0.5]), decay=decay, seed=seed)
