@@ -130,9 +130,8 @@ class Lists(Packed):
         # A gap, so that threads share no cache line.
         scratch = np.empty((n_threads, _LANES * (len(self.bias) // _LANES + 3)), np.int32)
         _kernels.lists.best_clusters(
-            rows.codes, rows.offsets, *self.lists, self.mark,
-            self.bias.max(), *outputs, scratch,
-        )  # fmt: skip
+            rows.codes, rows.offsets, *self.lists, self.mark, self.bias.max(), *outputs, scratch
+        )
 
     def scores(self, block: Block) -> np.ndarray:
         scores = np.empty((len(block), len(self.bias)), np.int32)

@@ -14,6 +14,8 @@ from .starts import fit_digest
 from .tree import Tree
 
 _SAME_CLUSTER = 0.5
+# Just over a quarter, so that rounding does not decide for one member in four.
+_LEAST_SHARED = 0.251
 
 
 class Copies:
@@ -33,9 +35,8 @@ class Copies:
         """Link the clusters by the correlation of their members' label shares."""
         voters, vocabulary = self.digest.voters, self.digest.block.vocabulary
         cells, weights = shares(self.counts, voters).cells, voters.cluster_weights
-        products = cells.with_values(cells.values * np.sqrt(weights)[cells.columns]).products(
-            self.k
-        )
+        weighted = cells.with_values(cells.values * np.sqrt(weights)[cells.columns])
+        products = weighted.products(self.k)
         # Each share is taken less its member's mean, without filling the table.
         means = 1 / vocabulary.n_labels[vocabulary.owners]
         toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], self.k)
@@ -61,7 +62,8 @@ class Copies:
         # Only clusters that share most common labels can be alike.
         labels = modes(counts, self.voters).cells.columns
         shared = self.voters.cluster_weights[labels[1:][labels[1:] == labels[:-1]]]
-        if self.independent and shared.sum() > 0.251 * self.voters.weights.sum() and self.rare:
+        may_be_alike = shared.sum() > _LEAST_SHARED * self.voters.weights.sum()
+        if self.independent and may_be_alike and self.rare:
             return reduce(Counts.above, self.rare, self._merged(self.k - len(self.rare)))
         return counts
 

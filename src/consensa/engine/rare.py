@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..ensemble.block import Block
-from ..ensemble.cells import Cells, Counts
+from ..ensemble.cells import Counts, one_a_column
 from ..ensemble.digest import Digest, make_digest, rows_at
 from ..ensemble.sources import Resident
 from ..ensemble.voters import Voters
@@ -53,12 +53,7 @@ def rare_clusters(counts: Counts, digest: Digest, voters: Voters, most: int) -> 
 
 def _worst_explained(counts: Counts, digest: Digest, voters: Voters) -> Digest:
     """The rows whose best score falls furthest short of the usual one for so many votes."""
-    model, no_cells = model_of(shares, counts, voters), Cells(*(part[:0] for part in counts.cells))
-    full = Model(
-        1,
-        voters.weights,
-        Votes(no_cells.with_values(np.empty(0)), np.ones((len(voters.weights), 1))),
-    )
+    model, full = model_of(shares, counts, voters), _full_marks(voters.weights)
     got, possible = (int(each.support(digest.sample)[1].sum()) for each in (model, full))
     parts = voters.source.map(
         partial(_worst_in_block, model=model, full=full, usual=got / possible)
@@ -68,6 +63,12 @@ def _worst_explained(counts: Counts, digest: Digest, voters: Voters) -> Digest:
     block = Block.canonical(rows_at(voters.source, rows), voters.vocabulary)
     few = Voters(Resident(block), voters.weights, voters.members)
     return make_digest(few, _SUSPECTS, 0, np.random.default_rng)
+
+
+def _full_marks(weights: np.ndarray) -> Model:
+    """One cluster that gets every vote, so that a row's score is the most it could have."""
+    no_cells = one_a_column(np.empty(0), np.empty(0))
+    return Model(1, weights, Votes(no_cells, floors=np.ones((len(weights), 1))))
 
 
 def _worst_in_block(
