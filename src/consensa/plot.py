@@ -197,10 +197,11 @@ def confidence(result: Consensus, *, ax: Any = None) -> Any:
     --------
     >>> ax = cs.plot.confidence(cs.consensus([[0, 0, 1, 1], [0, 0, 1, 2]], 2))
     """
-    sizes, confidences = result.sizes, np.asarray(result.confidence)
-    ranked = confidences[np.lexsort((confidences, np.asarray(result)))[-sizes.sum() :]]
+    # One key sorts by cluster and then by confidence, many times faster than two.
+    sizes, keys = result.sizes, 2.0 * np.asarray(result) + np.asarray(result.confidence)
+    ranked = np.sort(keys)[-sizes.sum() :]
     places = sizes.cumsum() - sizes + np.outer([0.05, 0.25, 0.5, 0.75, 0.95], sizes - 1)
-    low, first, median, third, high = np.interp(places, np.arange(len(ranked)), ranked)
+    low, first, median, third, high = np.interp(places, np.arange(len(ranked)), ranked) % 2
     ax, places = _axes(ax), np.arange(result.n_clusters)
     ax.vlines(places, low, high, "C0", lw=1)
     _boxes(ax, places - 0.3, places + 0.3, first, third, facecolors="C0")

@@ -17,6 +17,8 @@ from ..ensemble.sources import Source
 from ..result import Consensus
 from .tables import PairCounts, Tables, cells_of, from_pair_sums, one_table
 
+_PLAIN = (np.ndarray, np.memmap)
+
 
 class Crosstab(NamedTuple):
     """Two labellings' table, with the label of each row and column, and the samples left out."""
@@ -45,8 +47,7 @@ def labels_in(labels: Any) -> Any:
 
 
 def _small_integers(a: Any, b: Any) -> Any:
-    plain = type(a) in (np.ndarray, np.memmap) and type(b) in (np.ndarray, np.memmap)
-    if plain and a.dtype.kind in "iub" and b.dtype.kind in "iub":
+    if type(a) in _PLAIN and type(b) in _PLAIN and a.dtype.kind in "iub" and b.dtype.kind in "iub":
         return _kernels.contingency.tabulate(a, b, threads_for)
     return None
 

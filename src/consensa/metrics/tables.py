@@ -25,7 +25,9 @@ class PairCounts(NamedTuple):
 
 
 def from_pair_sums(n: Any, both: Any, in_a: Any, in_b: Any) -> PairCounts:
-    return PairCounts(n * (n - 1) // 2 - in_a - in_b + both, in_b - both, in_a - both, both)
+    apart = n * (n - 1) // 2 - in_a - in_b + both
+    # The named tuple's own constructor would be a tenth of a small score's time.
+    return tuple.__new__(PairCounts, (apart, in_b - both, in_a - both, both))
 
 
 def from_square_sums(n: Any, cells: Any, rows: Any, columns: Any) -> PairCounts:
