@@ -62,6 +62,12 @@ def test_planted_clusters_are_found_for_every_seed(method):
     assert ari(method(labels, 100), truth) >= 0.99
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_small_noisy_clusters_do_not_hold_their_rows(seed):
+    labels, truth = planted(1000, 50, 30, 0.8, seed=seed)
+    assert ari(truth, cs.ipvc(labels, 30).labels) > 0.75
+
+
 def test_a_cycle_is_detected():
     swap = np.array([[0, 1], [1, 0.0]])
     result = cs.ipc(similarity=swap, n_clusters=2, init=[0, 1])

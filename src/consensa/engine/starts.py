@@ -8,13 +8,14 @@ import numpy as np
 from ..ensemble.digest import Digest
 from .groups import settle
 from .iterate import Fit, minimise
-from .rules import Rule
-from .tally import count_block
+from .rules import Rule, modes, shares
+from .tally import Sweep, count_block
 from .tree import Tree
 
 START_ROWS = 2048
 _MOST_STARTS, _MANY_CLUSTERS = 10, 32
 _WORK_FOR_STARTS = 200_000_000
+_OWN_VOTES = 6
 
 
 class Scored(Protocol):
@@ -73,10 +74,23 @@ def fit_digest(
 ) -> np.ndarray:
     """Return the digest's clusters under the best of several runs of a rule."""
 
-    def attempt(_: int) -> Fit:
-        start = count_block(digest.block, seeded_partition(digest, k, rng), k, None)
+    def descend(rule: Rule, start: Sweep) -> Fit:
         return minimise(digest.voters, rule, start, digest.block, max_iter)
+
+    def attempt(_: int) -> Fit:
+        fit = descend(rule, count_block(digest.block, seeded_partition(digest, k, rng), k, None))
+        if rule is not shares or not _held_by_own_votes(digest, k, fit.objective):
+            return fit
+        # One row seldom makes a mode, so under that rule it is free to leave.
+        freed = descend(shares, descend(modes, Sweep(fit.sweep.counts)).sweep)
+        return freed if freed.objective < fit.objective - 1e-12 else fit
 
     clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters
     assert clusters is not None
     return clusters
+
+
+def _held_by_own_votes(digest: Digest, k: int, objective: float) -> bool:
+    """Whether a row's own part in its cluster's shares rivals what the members agree on."""
+    by_chance = (digest.weights / digest.block.vocabulary.n_labels).sum() / digest.weights.sum()
+    return bool(1 - objective - by_chance < _OWN_VOTES * k / digest.n_drawn)
