@@ -163,7 +163,7 @@ cdef class Table:
         if cells > min(<Py_ssize_t>MOST_CELLS, 8 * n + 4096):
             return 0
         n_threads = max(1, min(<Py_ssize_t>n_threads, n // cells))
-        cdef Py_ssize_t apart = cells + 32  # no cache line is shared between threads
+        cdef Py_ssize_t apart = cells + (1024 if n_threads > 1 else 0)  # a page between threads
         cdef int failures = 0
         free(self.counts)
         self.counts = <uint32_t*>calloc(apart * n_threads, sizeof(uint32_t))

@@ -53,7 +53,7 @@ cdef void count_block(
 
 def count(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[::1] labels,
-    const int32_t[::1] before, const int64_t[::1] repeats, int64_t[:, :, ::1] counts,
+    const int32_t[::1] before, const int64_t[::1] repeats, int64_t[:, :, :] counts,
 ):
     """Add the rows to counts[thread, label, slot]; given `before`, only those that moved."""
     cdef Py_ssize_t block, n = codes.shape[0]
@@ -177,9 +177,25 @@ def first_samples(const int32_t[::1] labels, Py_ssize_t unseen, int64_t start, i
                     break
 
 
-def rename(int32_t[::1] labels, const int32_t[::1] names, int n_threads):
-    """Replace each label that is not negative by names[label]."""
+def look_up(const code_t[:] codes, const int32_t[::1] names, int32_t[::1] out, int n_threads):
+    """Write names[code] for each code."""
     cdef Py_ssize_t i
-    for i in prange(labels.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        out[i] = names[codes[i]]
+
+
+cdef void rename_block(int32_t* labels, Py_ssize_t n, const int32_t* names) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
         if labels[i] >= 0:
             labels[i] = names[labels[i]]
+
+
+def rename(int32_t[::1] labels, const int32_t[::1] names, int n_threads):
+    """Replace each label that is not negative by names[label]."""
+    cdef Py_ssize_t block, start, n = labels.shape[0]
+    if names.shape[0] == 0:
+        return
+    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="static"):
+        start = block * BLOCK
+        rename_block(&labels[start], min(n - start, <Py_ssize_t>BLOCK), &names[0])

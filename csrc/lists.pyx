@@ -112,7 +112,7 @@ def best_clusters(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, ::1] spans,
     const int32_t[:, ::1] entries, const int32_t[:, ::1] floors, const int32_t[::1] base,
     int32_t mark, int32_t unvoted, int32_t[::1] labels, int32_t[::1] leads, int32_t[::1] tops,
-    int32_t[:, ::1] scratch,
+    int32_t[:, :] scratch,
 ):
     """As in `reassign`. `base` is the bias plus all floors, and `unvoted` the highest bias."""
     cdef Lists lists = lists_of(offsets, spans, entries, floors, base)

@@ -133,7 +133,7 @@ cdef void widen_range(
         highest[i] = max(highest[i], codes[i])
 
 
-def code_range(const code_t[:, ::1] codes, code_t[:, :, ::1] below, code_t[:, :, ::1] highest):
+def code_range(const code_t[:, ::1] codes, code_t[:, :, :] below, code_t[:, :, :] highest):
     """Fold the rows into `below` (lowest code - 1) and `highest`, a tile of rows a thread."""
     cdef Py_ssize_t tile, start, n = codes.shape[0], step = below.shape[1]
     cdef int n_threads = below.shape[0]

@@ -98,7 +98,7 @@ cdef void tally_tile(
 def tally_pairs(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
     bint has_missing, const int64_t[::1] repeats, Py_ssize_t first, Py_ssize_t last,
-    int64_t[:, ::1] histogram,
+    int64_t[:, :] histogram,
 ):
     """Tally the pairs of different rows whose earlier row is in first:last.
 

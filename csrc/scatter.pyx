@@ -53,7 +53,7 @@ cdef void sum_stripe(
 
 def add_points(
     const real_t[:, ::1] x, const int32_t[::1] labels, const double[::1] origin,
-    double[:, :, ::1] sums, double[:, ::1] sizes, int n_threads,
+    double[:, :, :] sums, double[:, :] sizes, int n_threads,
 ):
     """Add x - origin to sums[stripe, label], and 1 to sizes[stripe, label]."""
     cdef Py_ssize_t stripe, n = x.shape[0], n_stripes = sums.shape[0]
@@ -77,7 +77,7 @@ cdef void spread_stripe(
 
 def add_distances(
     const real_t[:, ::1] x, const int32_t[::1] labels, const double[::1] origin,
-    const double[:, ::1] centres, bint squared, double[:, ::1] spread, int n_threads,
+    const double[:, ::1] centres, bint squared, double[:, :] spread, int n_threads,
 ):
     """Add each point's distance from origin + centres[label] to spread[stripe, label]."""
     cdef Py_ssize_t stripe, n = x.shape[0], n_stripes = spread.shape[0]

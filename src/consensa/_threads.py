@@ -1,11 +1,14 @@
 """How many threads a kernel gets, and how long it runs before Python can take Ctrl-C."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from . import _kernels
 from ._checks import positive_int
@@ -13,6 +16,7 @@ from ._checks import positive_int
 # Work is counted in labels touched, each about a third of a nanosecond.
 WORK_PER_THREAD = 400_000
 WORK_PER_SLAB = 100_000_000
+_PAGE = 4096
 
 T = TypeVar("T")
 
@@ -66,6 +70,17 @@ def slabs(n_rows: int, work_per_row: int) -> Iterator[slice]:
     step = max(1, WORK_PER_SLAB // max(work_per_row, 1))
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
+
+
+def zeros_apart(n_parts: int, shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Zeros of shape (n_parts, *shape), for threads to write. Each part is contiguous.
+
+    Parts lie a page apart: nearer, the cores would take cache lines from each other.
+    """
+    if n_parts == 1:
+        return np.zeros((1, *shape), dtype)
+    gap = -(-_PAGE // (np.dtype(dtype).itemsize * math.prod(shape[1:])))
+    return np.zeros((n_parts, shape[0] + gap, *shape[1:]), dtype)[:, : shape[0]]
 
 
 def in_threads(function: Callable[[int], T], items: range, n_threads: int) -> list[T]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import _kernels
-from ._threads import slabs, threads_for
+from ._threads import slabs, threads_for, zeros_apart
 from .ensemble.block import Block
 from .ensemble.cells import Cells
 
@@ -127,8 +127,7 @@ class Lists(Packed):
         self.lists = spans, entries, floors, self.bias + floors.sum(axis=0, dtype=np.int32)
 
     def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
-        # A gap, so that threads share no cache line.
-        scratch = np.empty((n_threads, _LANES * (len(self.bias) // _LANES + 3)), np.int32)
+        scratch = zeros_apart(n_threads, self.bias.shape, np.int32)
         _kernels.lists.best_clusters(
             rows.codes, rows.offsets, *self.lists, self.mark, self.bias.max(), *outputs, scratch
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import _kernels
-from .._threads import slabs, threads_for
+from .._threads import slabs, threads_for, zeros_apart
 from .cells import Cells, Counts
 from .vocabulary import Vocabulary, starts_of
 
@@ -91,8 +91,8 @@ class Block:
         slots = self.slots[self.vocabulary.span(member)]
         by_slot = np.full(self.n_slots - self.offsets[member], -1, np.int32)
         by_slot[slots - self.offsets[member]] = np.arange(len(slots))
-        labels = self.codes[:, member].astype(np.int32)
-        _kernels.count.rename(labels, by_slot, threads_for(2 * len(labels)))
+        labels = np.empty(len(self), np.int32)
+        _kernels.count.look_up(self.codes[:, member], by_slot, labels, threads_for(3 * len(self)))
         return labels
 
     def without_unseen_labels(self) -> "Block":
@@ -114,7 +114,7 @@ class Block:
             codes = self.codes[rows]
             # A thread needs a table of its own, which pays only if the rows far outweigh it.
             n_threads = min(threads_for(codes.size), codes.size // (8 * table.size + 1))
-            tables = np.zeros((n_threads, *table.shape[1:]), np.int64) if n_threads > 1 else table
+            tables = zeros_apart(n_threads, table.shape[1:], np.int64) if n_threads > 1 else table
             _kernels.count.count(
                 codes,
                 self.offsets,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels
-from .._threads import in_threads, slabs, threads_for
+from .._threads import in_threads, slabs, threads_for, zeros_apart
 from .block import Block, transposed
 from .factorize import factorize, is_plain
 from .forms import Table
@@ -72,8 +72,9 @@ def _can_hold(dtype: np.dtype, label: Any) -> bool:
 def _describe(codes: np.ndarray, names: Sequence[np.ndarray] | None = None) -> Block:
     """Find the base clusters. Code l stands for names[member][l - 1], or else for l - 1."""
     m = codes.shape[1]
-    tiles = (threads_for(codes.size // 8), max(1, min(len(codes) // 64, 4096 // m)), m)
-    below, highest = ~np.zeros(tiles, codes.dtype), np.zeros(tiles, codes.dtype)
+    n_threads, tile = threads_for(codes.size // 8), (max(1, min(len(codes) // 64, 4096 // m)), m)
+    below, highest = (zeros_apart(n_threads, tile, codes.dtype) for _ in range(2))
+    np.invert(below, out=below)
     _kernels.narrow.code_range(codes, below, highest)
     top = highest.max(axis=(0, 1)).astype(np.int64)
     offsets, n_labels = starts_of(top + 1), np.zeros(m, np.int64)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels
-from .._threads import slabs, threads_for
+from .._threads import slabs, threads_for, zeros_apart
 from .block import Block, transposed
 from .voters import are_small_integers
 
@@ -71,7 +71,7 @@ class Pairs:
         step, and the last for pairs that no member labels.
         """
         n_threads = threads_for(self.columns.size * self.n_rows // 8)
-        counts = np.zeros((n_threads, 2 * steps + 2), np.int64)
+        counts = zeros_apart(n_threads, (2 * steps + 2,), np.int64)
         for rows in slabs(self.n_rows, self.columns.size // 8):
             _kernels.pairs.tally_pairs(*self._rows, self.repeats, rows.start, rows.stop, counts)
         total = counts.sum(axis=0)

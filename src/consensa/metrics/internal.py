@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels
-from .._threads import slabs, threads_for
+from .._threads import slabs, threads_for, zeros_apart
 from ..ensemble.block import transposed
 from ..ensemble.ensemble import is_deferred, numbered_labels
 from ..ensemble.factorize import FractionalLabels
@@ -39,7 +39,7 @@ class _Clusters:
 
         self.origin = np.array(self.X[0], np.float64)
         self.n_stripes = max(1, min(16, n // (64 * k)))
-        sums, sizes = np.zeros((self.n_stripes, k, d)), np.zeros((self.n_stripes, k))
+        sums, sizes = (zeros_apart(self.n_stripes, shape, float) for shape in [(k, d), (k,)])
         for points, part in self._parts():
             n_threads = threads_for(points.size)
             _kernels.scatter.add_points(points, part, self.origin, sums, sizes, n_threads)
@@ -63,7 +63,7 @@ class _Clusters:
                 yield np.require(np.asarray(X[rows]), dtype, ["C", "A"]), self.labels[rows]
 
     def spread(self, squared: bool) -> np.ndarray:
-        spread = np.zeros((self.n_stripes, len(self.sizes)))
+        spread = zeros_apart(self.n_stripes, self.sizes.shape, float)
         for points, part in self._parts():
             _kernels.scatter.add_distances(
                 points, part, self.origin, self.centres, squared, spread, threads_for(points.size)
