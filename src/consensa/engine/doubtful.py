@@ -80,7 +80,7 @@ def _settle_block(block: Block, model: Model) -> tuple[Sweep, int, np.ndarray, n
     leads = np.empty(len(block), np.int32)
     clusters = model.packed(block).best(block, leads)
     leads[clusters < 0] = _SURE
-    probes = np.sort(np.append(leads[::31], _SURE))
+    probes = np.sort(np.append(leads[::31], np.int32(_SURE)))
     least_lead = int(probes[len(probes) // _ONE_DOUBTFUL_IN])
     rows = np.flatnonzero(leads < least_lead)
     clusters[rows] = -1

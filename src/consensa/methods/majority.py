@@ -122,7 +122,7 @@ def _votes(counts: Counts, matches: np.ndarray, job: Job) -> Cells:
 
 def _matching(job: Job, matches: np.ndarray, names: np.ndarray) -> list[dict[Any, int]]:
     vocabulary = job.voters.vocabulary
-    labels = np.append(names, -1)[matches].tolist()
+    labels = np.append(names, np.int32(-1))[matches].tolist()
     own, bounds = vocabulary.names.tolist(), vocabulary.starts.tolist()
     matching: list[dict[Any, int]] = [{} for _ in range(job.ensemble.n_members)]
     for member, start, stop in zip(job.voters.members.tolist(), bounds, bounds[1:], strict=False):
