@@ -13,6 +13,8 @@ from .tally import Sweep, count_block
 from .tree import Tree
 
 START_ROWS = 2048
+# Objectives closer than this are tied, so that rounding does not choose between runs.
+TIE = 1e-12
 _MOST_STARTS, _MANY_CLUSTERS = 10, 32
 _WORK_FOR_STARTS = 200_000_000
 _OWN_VOTES = 6
@@ -57,7 +59,7 @@ def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int 
     for start in range(1, n_init or min(_MOST_STARTS, _WORK_FOR_STARTS // (work + 1))):
         fit = attempt(start)
         recurs = abs(fit.objective - best.objective) <= 1e-4 * abs(best.objective)
-        if fit.objective < best.objective - 1e-12:
+        if fit.objective < best.objective - TIE:
             best = fit
         if recurs and n_init is None:
             break
@@ -83,7 +85,7 @@ def fit_digest(
             return fit
         # One row seldom makes a mode, so under that rule it is free to leave.
         freed = descend(shares, descend(modes, Sweep(fit.sweep.counts)).sweep)
-        return freed if freed.objective < fit.objective - 1e-12 else fit
+        return freed if freed.objective < fit.objective - TIE else fit
 
     clusters = best_of_starts(attempt, n_init, k * digest.block.codes.size).sweep.clusters
     assert clusters is not None

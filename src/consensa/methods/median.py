@@ -15,7 +15,7 @@ from ..engine.iterate import Fit
 from ..engine.iterative import Start
 from ..engine.job import Job, run
 from ..engine.options import Options, public_method
-from ..engine.starts import seeded_partition
+from ..engine.starts import TIE, seeded_partition
 from ..ensemble.digest import Digest
 from ..ensemble.vocabulary import starts_of
 from ..metrics.formulas import SCORES
@@ -91,7 +91,7 @@ def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> _Partition
         trial.move(rows, np.full(len(rows), -1, np.int32))
         trial.move(rows)
         trial.move(rows)
-        if trial.loss < state.loss - 1e-12:
+        if trial.loss < state.loss - TIE:
             state = trial
     return state
 
@@ -120,9 +120,9 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         _descend(state, rng, start.max_iter)
         state = _rebuild_clusters(state, rng)
         n_iter, converged = _descend(state, rng, start.max_iter)
-        if best is None or state.loss < best[0].loss - 1e-12:
+        if best is None or state.loss < best[0].loss - TIE:
             best, n_recurrences = (state, n_iter, converged), 0
-        elif state.loss < best[0].loss + 1e-12:
+        elif state.loss < best[0].loss + TIE:
             n_recurrences += 1
         if n_recurrences == _RECURRENCES and start.n_init is None:
             break
