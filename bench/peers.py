@@ -46,9 +46,9 @@ def _scipy_lwea() -> Callable[..., Any]:
         hot = one_hot(labels.astype(int)).astype(np.float32)
         chances = (hot.T @ hot).toarray() / np.maximum(hot.sum(axis=0).A1, 1)[:, None]
         entropy = -(chances * np.log2(np.maximum(chances, 1e-30))).sum(axis=1)
-        trust = np.exp(-entropy / (0.4 * labels.shape[1])) / labels.shape[1]
+        reliability = np.exp(-entropy / (0.4 * labels.shape[1])) / labels.shape[1]
         dense = hot.toarray()
-        distance = squareform(1 - (dense * trust.astype(np.float32)) @ dense.T, checks=False)
+        distance = squareform(1 - (dense * reliability.astype(np.float32)) @ dense.T, checks=False)
         return fcluster(average(distance), k, "maxclust")
 
     return lwea

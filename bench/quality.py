@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import roc_auc_score
 
 import consensa as cs
-from consensa.methods.dispatch import METHODS
+from consensa._methods.dispatch import METHODS
 from consensa.metrics import adjusted_rand_score as ari
 
 from . import datasets, peers

@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.datasets import make_blobs
 
 import consensa as cs
-from consensa.methods.dispatch import METHODS
+from consensa._methods.dispatch import METHODS
 
 from .timing import milliseconds, print_table, seconds
 from .workloads import planted

@@ -8,7 +8,7 @@ import numpy as np
 from codes cimport place_of
 
 cdef enum:
-    WORK_PER_SLAB = 1 << 23
+    WORK_PER_CHUNK = 1 << 23
 
 cdef object empty = np.empty, zeros = np.zeros
 cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
@@ -102,6 +102,6 @@ def products(
         for b in range(a, stop):
             row[rows[b]] += value * values[b]
         work += stop - a
-        if work > WORK_PER_SLAB:
+        if work > WORK_PER_CHUNK:
             PyErr_CheckSignals()
             work = 0

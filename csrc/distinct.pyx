@@ -15,7 +15,7 @@ from codes cimport prefetch
 
 cdef enum:
     BATCH = 64
-    SLAB = 1 << 20
+    CHUNK = 1 << 20
 
 
 cdef inline uint64_t word(const uint8_t* at) noexcept nogil:
@@ -152,7 +152,7 @@ cdef class RowIndex:
         cdef Py_ssize_t step, added, done = 0, width = self.index.width, stride = rows.strides[0]
         cdef const uint8_t* first
         while done < rows.shape[0]:
-            first, step = &rows[done, 0], min(rows.shape[0] - done, <Py_ssize_t>SLAB)
+            first, step = &rows[done, 0], min(rows.shape[0] - done, <Py_ssize_t>CHUNK)
             with nogil:
                 # A constant width lets the compiler drop the loops over a row.
                 if width == 8:
@@ -205,7 +205,7 @@ def number_objects(values, int32_t[::1] out):
             else:
                 out[i] = len(numbers)
                 numbers[value] = len(numbers)
-            if i % SLAB == 0:
+            if i % CHUNK == 0:
                 PyErr_CheckSignals()
     finally:
         PyBuffer_Release(&view)

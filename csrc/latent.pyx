@@ -12,11 +12,11 @@ cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 def denoise(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
     const int64_t[::1] starts, const double[::1] weights, const int64_t[:, ::1] totals,
-    const int64_t[:, ::1] modes, double sample,
+    const int64_t[:, ::1] modes, double prior,
 ):
     """Pull the counts of stray labels toward even noise, as far as they look like it.
 
-    One `sample` counts for so many. Return the cells' new counts, each base cluster's share of its
+    `prior` is the pseudo-count. Return the cells' new counts, each base cluster's share of its
     member's noise, and the amount[member, cluster] of noise to add to all cells in those shares.
     """
     cdef Py_ssize_t i, j, c, base, stop, first = 0, m = totals.shape[0], k = totals.shape[1]
@@ -37,7 +37,7 @@ def denoise(
         # A label's rate is judged among the strays of the clusters where it is not the mode.
         strays, total, squares = total, 0, 0
         for base in range(starts[j], starts[j + 1]):
-            rates[base] = (rates[base] + 0.5 * sample) / (seen[base] + strays + sample)
+            rates[base] = (rates[base] + 0.5 * prior) / (seen[base] + strays + prior)
             total += rates[base]
         for base in range(starts[j], starts[j + 1]):
             rates[base] /= total
@@ -50,7 +50,7 @@ def denoise(
                 amounts[j, c] = strays / (1 - rate)
                 total = amounts[j, c] * amounts[j, c] * (squares - rate * rate)
                 gaps += total
-                by_chance += sample * weights[j] * (strays - total / strays)
+                by_chance += prior * weights[j] * (strays - total / strays)
         for i in range(first, stop):
             if modes[j, rows[i]] != i:
                 gaps += counts[i] * (counts[i] - 2 * amounts[j, rows[i]] * rates[columns[i]])

@@ -1,11 +1,16 @@
+import os
+import subprocess
+import sys
+import textwrap
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import consensa as cs
 from bench.workloads import planted
-from consensa.methods.dispatch import METHODS
+from consensa._methods.dispatch import METHODS
 
 __all__ = ["planted"]
 
@@ -16,6 +21,20 @@ needs_kahypar = pytest.mark.skipif(not find_spec("mtkahypar"), reason="mtkahypar
 every_method = pytest.mark.parametrize(
     "method", [pytest.param(name, marks=[needs_kahypar] * (name == "hgpa")) for name in METHODS]
 )
+
+
+def run(code, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", "import numpy as np, consensa as cs\n" + textwrap.dedent(code)],
+        capture_output=True, text=True, timeout=600, env=os.environ | environment,
+        cwd=Path(__file__).parents[1],
+    )  # fmt: skip
+
+
+def printed(code, **environment):
+    done = run(code, **environment)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
 
 
 def members(*texts):

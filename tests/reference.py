@@ -12,19 +12,21 @@ def pair_counts(a, b):
     return tuple(counts)
 
 
-def coassociation(labels, weights=None, trust=None):
+def coassociation(labels, weights=None, reliability=None):
     n, m = labels.shape
     weights = np.ones(m) if weights is None else weights
     together, both = np.zeros((n, n)), np.zeros((n, n))
     for j, member in enumerate(labels.T):
         voted = np.outer(member >= 0, member >= 0)
-        factor = 1 if trust is None else np.array([trust.get((j, x), 0) for x in member])
+        factor = (
+            1 if reliability is None else np.array([reliability.get((j, x), 0) for x in member])
+        )
         together += weights[j] * voted * (member[:, None] == member) * factor
         both += weights[j] * voted
     return np.divide(together, both, out=np.full((n, n), np.nan), where=both > 0)
 
 
-def trust(labels):
+def reliability(labels):
     def entropy(values):
         chances = np.unique(values[values >= 0], return_counts=True)[1] / max(sum(values >= 0), 1)
         return -(chances * np.log2(chances)).sum()

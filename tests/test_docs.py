@@ -14,7 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 import consensa as cs
-from consensa.cli.commands import consensa
+from consensa.cli._commands import consensa
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,7 +34,7 @@ PUBLIC = {
     for name in dir(module)
     if callable(value := getattr(module, name))
     and not name.startswith("_")
-    and value.__module__.startswith(module.__name__)
+    and (name in getattr(module, "__all__", ()) or value.__module__.startswith(module.__name__))
 }
 
 

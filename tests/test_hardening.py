@@ -1,38 +1,21 @@
 """The library in a hostile process: forks, threads, signals and scarce memory."""
 
 import os
-import subprocess
 import sys
-import textwrap
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
 import consensa as cs
-from tests.helpers import planted
+from tests.helpers import planted, printed, run
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and rlimits")
 unsanitized = pytest.mark.skipif(
     "ASAN_OPTIONS" in os.environ, reason="needs plain memory and speed"
 )
-
-
-def run(code, **environment):
-    return subprocess.run(
-        [sys.executable, "-c", "import numpy as np, consensa as cs\n" + textwrap.dedent(code)],
-        capture_output=True, text=True, timeout=120, env=os.environ | environment,
-        cwd=Path(__file__).parents[1],
-    )  # fmt: skip
-
-
-def printed(code, **environment):
-    done = run(code, **environment)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.split()
 
 
 def test_the_main_job_loads_numpy_alone():
@@ -56,11 +39,6 @@ def test_the_main_job_loads_numpy_alone():
 def test_a_missing_extra_is_named(module, call, extra):
     done = run(f"import sys; sys.modules[{module!r}] = None; {call}")
     assert f'".[{extra}]"' in done.stderr.splitlines()[-1]
-
-
-def test_the_cpu_level_can_be_forced():
-    assert printed("print(cs.runtime_info()['cpu_level'])", CONSENSA_CPU="baseline") == ["baseline"]
-    assert "CONSENSA_CPU" in run("cs.runtime_info()", CONSENSA_CPU="other").stderr
 
 
 def test_threadpoolctl_limits_the_threads():

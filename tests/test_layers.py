@@ -9,11 +9,15 @@ import consensa
 
 ROOT = Path(consensa.__file__).parent
 LAYERS = [
-    {"ensemble"},
-    {"packing", "model", "predictor", "storage", "result"},
+    {"_data"},
+    {"_model"},
+    {"_solvers"},
+    {"_scores"},
+    {"_fit"},
+    {"_methods"},
+    {"_features"},
     {"metrics"},
-    {"engine"},
-    {"methods"},
+    {"_comparison", "compat", "plot", "cli", "__main__"},
 ]
 
 
@@ -29,8 +33,7 @@ def imports():
 
 def layer(module):
     top = module.split(".")[1]
-    ranks = (rank for rank, names in enumerate(LAYERS) if top in names)
-    return -1 if top.startswith("_") and top != "__main__" else next(ranks, len(LAYERS))
+    return next((rank for rank, names in enumerate(LAYERS) if top in names), -1)
 
 
 def test_no_module_imports_a_higher_layer_or_runs_in_a_circle():
@@ -38,4 +41,4 @@ def test_no_module_imports_a_higher_layer_or_runs_in_a_circle():
     for module, imported in imports():
         assert layer(imported) <= layer(module), f"{module} imports {imported}"
         order.add(module, imported)
-    assert "consensa.model" in list(order.static_order())
+    assert "consensa._model.model" in list(order.static_order())

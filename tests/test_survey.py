@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs
 
 import consensa as cs
 from bench import peers, survey
-from consensa.cli.commands import consensa as command_line
+from consensa.cli._commands import consensa as command_line
 from tests.helpers import needs_kahypar, needs_metis, planted
 
 

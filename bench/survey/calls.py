@@ -13,8 +13,8 @@ from sklearn import metrics as sklearn_metrics
 
 import consensa as cs
 from consensa import compat, metrics, plot
-from consensa.cli.commands import consensa as command_line
-from consensa.methods.dispatch import METHODS
+from consensa._methods.dispatch import METHODS
+from consensa.cli._commands import consensa as command_line
 
 from .. import peers
 from ..cases import Call

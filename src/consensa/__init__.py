@@ -7,28 +7,29 @@ from ._checks import ConsensusWarning
 
 if TYPE_CHECKING:
     from . import compat, metrics, plot
+    from ._comparison import Comparison, compare
+    from ._data.ensemble import Ensemble
+    from ._features.estimators import ConsensusClustering as ConsensusClustering
+    from ._features.estimators import LabelConsensus as LabelConsensus
+    from ._features.members import make_ensemble
+    from ._features.selection import KSelection, select_k
+    from ._features.sites import SiteReport, read_reports, site_report
+    from ._methods.align import align
+    from ._methods.auto import auto
+    from ._methods.dispatch import consensus
+    from ._methods.graph import cspa, hbgf, lwgp
+    from ._methods.hgpa import hgpa
+    from ._methods.linkage import eac, lwea
+    from ._methods.majority import majority_vote, weighted_vote
+    from ._methods.mcla import mcla
+    from ._methods.median import median_partition
+    from ._methods.mixture import mixture
+    from ._methods.similarity import ipc
+    from ._methods.site_weights import davies_bouldin_weights
+    from ._methods.voting import ipvc, ivc
+    from ._model.result import Consensus, load
     from ._threads import runtime_info
-    from .comparison import Comparison, compare
-    from .ensemble import Ensemble
-    from .estimators import ConsensusClustering as ConsensusClustering
-    from .estimators import LabelConsensus as LabelConsensus
-    from .generate import make_ensemble
-    from .methods.dispatch import consensus
-    from .methods.graph import cspa, hbgf, lwgp
-    from .methods.hypergraph import hgpa
-    from .methods.linkage import eac, lwea
-    from .methods.majority import majority_vote, weighted_vote
-    from .methods.matching import align
-    from .methods.median import median_partition
-    from .methods.meta import mcla
-    from .methods.mixture import mixture
-    from .methods.similarity import ipc
-    from .methods.site_weights import davies_bouldin_weights
-    from .methods.voting import ipvc, ivc
-    from .metrics.stability import coassociation
-    from .result import Consensus, load
-    from .selection import KSelection, select_k
-    from .sites import SiteReport, read_reports, site_report
+    from .metrics._stability import coassociation
 
 __version__ = "0.1.0"
 
@@ -36,36 +37,37 @@ __version__ = "0.1.0"
 _SUBMODULES = ("compat", "metrics", "plot")
 _NAMES = {
     "_threads": ("runtime_info",),
-    "comparison": ("Comparison", "compare"),
-    "ensemble": ("Ensemble",),
-    "estimators": ("ConsensusClustering", "LabelConsensus"),
-    "generate": ("make_ensemble",),
-    "methods.dispatch": ("consensus",),
-    "methods.graph": ("cspa", "hbgf", "lwgp"),
-    "methods.hypergraph": ("hgpa",),
-    "methods.meta": ("mcla",),
-    "methods.linkage": ("eac", "lwea"),
-    "methods.majority": ("majority_vote", "weighted_vote"),
-    "methods.matching": ("align",),
-    "methods.median": ("median_partition",),
-    "methods.mixture": ("mixture",),
-    "methods.similarity": ("ipc",),
-    "methods.site_weights": ("davies_bouldin_weights",),
-    "methods.voting": ("ipvc", "ivc"),
-    "metrics.stability": ("coassociation",),
-    "result": ("Consensus", "load"),
-    "selection": ("KSelection", "select_k"),
-    "sites": ("SiteReport", "read_reports", "site_report"),
+    "_comparison": ("Comparison", "compare"),
+    "_data.ensemble": ("Ensemble",),
+    "_features.estimators": ("ConsensusClustering", "LabelConsensus"),
+    "_features.members": ("make_ensemble",),
+    "_methods.auto": ("auto",),
+    "_methods.dispatch": ("consensus",),
+    "_methods.graph": ("cspa", "hbgf", "lwgp"),
+    "_methods.hgpa": ("hgpa",),
+    "_methods.mcla": ("mcla",),
+    "_methods.linkage": ("eac", "lwea"),
+    "_methods.majority": ("majority_vote", "weighted_vote"),
+    "_methods.align": ("align",),
+    "_methods.median": ("median_partition",),
+    "_methods.mixture": ("mixture",),
+    "_methods.similarity": ("ipc",),
+    "_methods.site_weights": ("davies_bouldin_weights",),
+    "_methods.voting": ("ipvc", "ivc"),
+    "metrics._stability": ("coassociation",),
+    "_model.result": ("Consensus", "load"),
+    "_features.selection": ("KSelection", "select_k"),
+    "_features.sites": ("SiteReport", "read_reports", "site_report"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 # The estimators are left out: `import *` must work without scikit-learn.
 __all__ = [
     "Comparison", "Consensus", "ConsensusWarning", "Ensemble", "KSelection", "SiteReport", "align",
-    "coassociation", "compare", "compat", "consensus", "cspa", "davies_bouldin_weights", "eac",
-    "hbgf", "hgpa", "ipc", "ipvc", "ivc", "load", "lwea", "lwgp", "majority_vote", "make_ensemble",
-    "mcla", "median_partition", "metrics", "mixture", "plot", "read_reports", "runtime_info",
-    "select_k", "site_report", "weighted_vote",
+    "auto", "coassociation", "compare", "compat", "consensus", "cspa", "davies_bouldin_weights",
+    "eac", "hbgf", "hgpa", "ipc", "ipvc", "ivc", "load", "lwea", "lwgp", "majority_vote",
+    "make_ensemble", "mcla", "median_partition", "metrics", "mixture", "plot", "read_reports",
+    "runtime_info", "select_k", "site_report", "weighted_vote",
 ]  # fmt: skip
 
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-# Below the first BLAS uses one thread anyway; above the second its threads repay the wait.
-_MODEST_WORK = range(1 << 18, 1 << 31)
+from . import _tuning
+
 _WORK_PER_CALL = 1 << 32
 
 _lock, _limit, _users = Lock(), ExitStack(), 0
@@ -31,7 +31,7 @@ def _pools(with_scipy: bool) -> Any:
 @contextmanager
 def serial_blas(multiplications: int) -> Iterator[None]:
     global _users
-    if int(multiplications) not in _MODEST_WORK:
+    if int(multiplications) not in _tuning.MODEST_BLAS_WORK:
         yield
         return
     # The limit is the whole process's, so the last caller to leave lifts it.

@@ -10,12 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _kernels
+from . import _kernels, _tuning
 from ._checks import positive_int
 
-# Work is counted in labels touched, each about a third of a nanosecond.
-WORK_PER_THREAD = 400_000
-WORK_PER_SLAB = 100_000_000
 _PAGE = 4096
 
 T = TypeVar("T")
@@ -50,7 +47,11 @@ def max_threads() -> int:
 
 def threads_for(work: int) -> int:
     """Waking a thread costs more than a small job does."""
-    return 1 if work < 2 * WORK_PER_THREAD else min(work // WORK_PER_THREAD, max_threads())
+    return (
+        1
+        if work < 2 * _tuning.WORK_PER_THREAD
+        else min(work // _tuning.WORK_PER_THREAD, max_threads())
+    )
 
 
 @contextmanager
@@ -66,8 +67,8 @@ def thread_limit(n_threads: int | None) -> Iterator[None]:
         _limit.reset(token)
 
 
-def slabs(n_rows: int, work_per_row: int) -> Iterator[slice]:
-    step = max(1, WORK_PER_SLAB // max(work_per_row, 1))
+def chunks(n_rows: int, work_per_row: int) -> Iterator[slice]:
+    step = max(1, _tuning.WORK_PER_CHUNK // max(work_per_row, 1))
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
 

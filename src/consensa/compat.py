@@ -7,8 +7,8 @@ import numpy as np
 
 from . import metrics
 from ._checks import one_of
-from .ensemble import Ensemble
-from .methods.dispatch import consensus
+from ._data.ensemble import Ensemble
+from ._methods.dispatch import consensus
 
 _SOLVERS = {"cspa": "cspa", "hgpa": "hgpa", "mcla": "mcla", "hbgf": "hbgf", "nmf": "ipvc"}
 

@@ -8,18 +8,17 @@ import numpy as np
 
 from . import metrics
 from ._checks import one_of, positive_int, require
-from .engine.tree import Tree
-from .ensemble import Ensemble
-from .ensemble.block import Block
-from .ensemble.digest import rows_at
-from .ensemble.ensemble import numbered_labels
-from .ensemble.pairs import Pairs
-from .ensemble.voters import Voters
-from .methods.dispatch import consensus
-from .metrics.crosstab import labels_in
-from .metrics.tables import cells_of
-from .result import Consensus
-from .selection import KSelection
+from ._data.block import Block
+from ._data.coreset import rows_at
+from ._data.ensemble import Ensemble, numbered_labels
+from ._data.pairs import Pairs
+from ._data.voters import Voters
+from ._features.selection import KSelection
+from ._methods.dispatch import consensus
+from ._model.result import Consensus
+from ._scores.crosstab import labels_in
+from ._scores.tables import cells_of
+from ._solvers.linkage import Tree
 
 _MOST_TICKS = 30
 

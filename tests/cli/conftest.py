@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from consensa.cli.commands import consensa
+from consensa.cli._commands import consensa
 
 
 @pytest.fixture

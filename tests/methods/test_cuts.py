@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 import consensa as cs
-from consensa.engine import spectral
-from consensa.engine.descent import descend
-from consensa.methods import linkage
+from consensa import _tuning
+from consensa._solvers import spectral
+from consensa._solvers.descent import descend
 from tests import reference
 from tests.helpers import ari, members, needs_kahypar, needs_metis, planted, same_partition, shaped
 
@@ -86,8 +86,8 @@ def test_linkage_equals_scipy_on_the_explicit_matrix(method, missing):
     labels = planted(120, 25, 4, 0.5, missing=missing)[0].repeat(np.arange(120) % 3 + 1, axis=0)
     # Unequal weights break the ties that would let two correct trees differ.
     weights = np.random.default_rng(0).random(25) + 1 if method is cs.eac else None
-    trust = reference.trust(labels) if method is cs.lwea else None
-    distance = 1 - reference.coassociation(labels, weights, trust)
+    reliability = reference.reliability(labels) if method is cs.lwea else None
+    distance = 1 - reference.coassociation(labels, weights, reliability)
     expected = hierarchy.average(squareform(distance, checks=False).clip(0))
     result = method(labels, 6, weights=weights)
     assert hierarchy.is_valid_linkage(result.linkage)
@@ -98,8 +98,8 @@ def test_linkage_equals_scipy_on_the_explicit_matrix(method, missing):
 
 @pytest.mark.parametrize("n", [900, 25_000])
 def test_the_tree_over_groups_covers_all_samples(n, monkeypatch):
-    monkeypatch.setattr(linkage, "MOST_LEAVES", 100)
-    monkeypatch.setattr(linkage, "_GROUPS", 100)
+    monkeypatch.setattr(_tuning, "LINKAGE_LEAVES", 100)
+    monkeypatch.setattr(_tuning, "LINKAGE_GROUPS", 100)
     labels, _ = planted(n, k=4)
     labels[7] = -1
     result = cs.eac(labels, 4)

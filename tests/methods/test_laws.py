@@ -1,5 +1,6 @@
 """What holds for every method."""
 
+import inspect
 import pickle
 import tracemalloc
 import warnings
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 
 import consensa as cs
-from consensa import _kernels
+from consensa._fit.options import Options
+from consensa._methods.dispatch import METHODS
 from tests.helpers import ari, every_method, members, messy, planted, same_partition, shaped
 
 pytestmark = every_method
@@ -56,15 +58,16 @@ def test_names_order_and_layout_change_nothing(method, seed):
             assert np.array_equal(labels_of(other, k, method, weights=w[order]), expected)
 
 
-def test_threads_and_cpu_level_change_nothing(method):
+def test_threads_change_nothing(method):
     labels = planted(70_000, 12, 7, 0.7, missing=0.05)[0]
     expected = labels_of(labels, 7, method, n_threads=1)
-    try:
-        for level in _kernels.LEVELS:
-            _kernels.use_level(level)
-            assert np.array_equal(labels_of(labels, 7, method, n_threads=3), expected)
-    finally:
-        _kernels.use_level(_kernels.LEVELS[-1])
+    assert np.array_equal(labels_of(labels, 7, method, n_threads=3), expected)
+
+
+def test_the_shared_options_are_spelt_out(method):
+    for function in (METHODS[method], cs.consensus):
+        parameters = inspect.signature(function).parameters
+        assert {name: parameters[name].default for name in Options._fields} == Options()._asdict()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 import consensa as cs
-from consensa.engine import sweep
+from consensa import _tuning
 from tests import reference
 from tests.helpers import ari, members, messy, planted, same_partition
 
@@ -18,7 +18,8 @@ def is_best(scores, labels):
 
 @pytest.mark.parametrize(("method", "scores"), RULES)
 @pytest.mark.parametrize("seed", range(5))
-def test_one_sweep_follows_the_definition(method, scores, seed, cpu_level):
+@pytest.mark.kernel
+def test_one_sweep_follows_the_definition(method, scores, seed):
     labels, truth = planted(300, 7, 4, 0.5, missing=0.1 * seed, seed=seed)
     weights = np.random.default_rng(seed).random(7)
     result = method(labels, 4, init=truth, max_iter=1, weights=weights)
@@ -34,7 +35,8 @@ def test_it_ends_at_a_fixed_point(method, scores, seed):
     assert is_best(scores(labels, result.labels, np.ones(labels.shape[1])), result.labels)
 
 
-def test_ipc_moves_to_the_highest_mean_coassociation(cpu_level):
+@pytest.mark.kernel
+def test_ipc_moves_to_the_highest_mean_coassociation():
     labels, truth = planted(200, 6, 4, 0.6)
     matrix = reference.coassociation(labels)
     means = np.column_stack([matrix[:, truth == c].mean(axis=1) for c in range(4)])
@@ -138,10 +140,11 @@ def test_many_candidates_for_the_reference():
 
 @pytest.mark.parametrize("method", ["ivc", "ipvc", "auto"])
 @pytest.mark.parametrize(("k", "redrawn"), [(10, 0.3), (5, 0.8), (20, 0.6), (70, 0.4)])
-def test_skipping_safe_rows_changes_nothing(method, k, redrawn, cpu_level, monkeypatch):
+@pytest.mark.kernel
+def test_skipping_safe_rows_changes_nothing(method, k, redrawn, monkeypatch):
     labels, _ = planted(60_000, 9, k, redrawn, missing=0.2, decay=0.9)
     skipping = cs.consensus(labels, k, method=method)
-    monkeypatch.setattr(sweep, "_LITTLE_WORK", np.inf)
+    monkeypatch.setattr(_tuning, "SWEEP_WITHOUT_MARGINS", np.inf)
     plain = cs.consensus(labels, k, method=method)
     assert np.array_equal(skipping, plain)
     assert (skipping.n_iter, skipping.objective) == (plain.n_iter, plain.objective)

@@ -60,7 +60,8 @@ def test_edge_cases(name, pair):
 
 
 @pytest.mark.parametrize("k", [3, 900, 40_000])
-def test_long_vectors_with_a_late_surprise(k, cpu_level):
+@pytest.mark.kernel
+def test_long_vectors_with_a_late_surprise(k):
     a, b = np.random.default_rng(k).integers(k, size=(2, 300_001))
     a[-2], b[5] = k + 500, -40
     check("adjusted_rand_score", a, b)
@@ -118,7 +119,8 @@ def test_values_that_trip_other_tools():
 
 @pytest.mark.parametrize("name", INTERNAL)
 @pytest.mark.parametrize("d", [1, 8, 19])
-def test_internal_scores(name, d, cpu_level):
+@pytest.mark.kernel
+def test_internal_scores(name, d):
     rng = np.random.default_rng(d)
     labels = rng.integers(-1, 5, 70_000)
     X = (rng.normal(size=(70_000, d)) * 3 + labels[:, None]).round()

@@ -4,16 +4,17 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import consensa as cs
-from consensa import metrics
-from consensa.ensemble.cells import Cells
-from consensa.metrics import assignment, formulas, stability
-from consensa.metrics.tables import one_table
+from consensa import _tuning, metrics
+from consensa._data.cells import Cells
+from consensa._scores import formulas
+from consensa._scores.tables import one_table
 from tests import reference
 from tests.helpers import members, messy, planted
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_pair_counts(seed, cpu_level):
+@pytest.mark.kernel
+def test_pair_counts(seed):
     a, b = messy(seed).T[:2]
     expected = reference.pair_counts(a, b)
     for x in (a, np.where(a < 0, -1, a * 10**12), np.where(a < 0, np.nan, a)):
@@ -61,7 +62,7 @@ def test_matched_accuracy(monkeypatch):
     assert metrics.matched_accuracy(*members("0011", "0122")) == 0.75
     assert metrics.matched_accuracy(*members("0000", "0011")) == 0.5
     for dense in (1 << 24, 0):
-        monkeypatch.setattr(assignment, "_DENSE_MATCHING", dense)
+        monkeypatch.setattr(_tuning, "DENSE_MATCHING", dense)
         for seed in range(10):
             a, b = planted(90, 2, 25, 0.5, seed=seed)[0].T
             table = metrics.contingency_matrix(a, b)
@@ -105,7 +106,8 @@ def test_a_million_clusters_a_side():
 
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("missing", [0, 0.5])
-def test_pac_and_cdf_are_exact(weighted, missing, cpu_level):
+@pytest.mark.kernel
+def test_pac_and_cdf_are_exact(weighted, missing):
     labels = planted(1300, 10, 3, 0.2, missing=missing)[0]
     weights = np.random.default_rng(0).random(10) if weighted else None
     matrix = reference.coassociation(labels, weights)
@@ -123,7 +125,7 @@ def test_pac_and_cdf_are_exact(weighted, missing, cpu_level):
 def test_sampled_pairs_come_with_their_error(monkeypatch):
     labels = planted(3000, missing=0.2)[0]
     exact = metrics.consensus_cdf(labels)
-    monkeypatch.setattr(stability, "MOST_EXACT_COMPARISONS", 1e5)
+    monkeypatch.setattr(_tuning, "MOST_EXACT_COMPARISONS", 1e5)
     sampled = metrics.consensus_cdf(labels)
     assert exact.error == 0 < sampled.error < 0.001
     assert np.abs(sampled.at_most - exact.at_most).max() < 5 * sampled.error
@@ -137,7 +139,7 @@ def test_a_matrix_beyond_memory_is_refused():
 @pytest.mark.parametrize("per_cluster", [1, 2, 3, 8])
 @pytest.mark.parametrize("kept", [0, 0.3])
 def test_matched_accuracy_of_many_small_clusters(per_cluster, kept, monkeypatch):
-    monkeypatch.setattr(assignment, "_DENSE_MATCHING", 0)
+    monkeypatch.setattr(_tuning, "DENSE_MATCHING", 0)
     rng = np.random.default_rng(per_cluster)
     a, b = rng.integers(400, size=(2, 400 * per_cluster))
     b = np.where(rng.random(len(a)) < kept, a, b)

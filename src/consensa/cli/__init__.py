@@ -12,6 +12,6 @@ def main() -> None:
     except ImportError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    from .commands import consensa
+    from ._commands import consensa
 
     consensa(prog_name="consensa")

@@ -1,6 +1,8 @@
 """Scores of clusterings: against each other, against an ensemble, and against features."""
 
-from .dropin import (
+from .._scores.cdf import ConsensusCDF
+from .._scores.tables import PairCounts
+from ._dropin import (
     adjusted_mutual_info_score,
     adjusted_rand_score,
     completeness_score,
@@ -14,15 +16,15 @@ from .dropin import (
     rand_score,
     v_measure_score,
 )
-from .external import (
+from ._external import (
     external_scores,
     matched_accuracy,
     pair_jaccard,
     purity,
     variation_of_information,
 )
-from .internal import calinski_harabasz_score, davies_bouldin_score
-from .members import (
+from ._internal import calinski_harabasz_score, davies_bouldin_score
+from ._members import (
     anmi,
     cluster_agreement,
     member_agreement,
@@ -31,8 +33,7 @@ from .members import (
     rand_distance,
     symmetric_difference,
 )
-from .stability import ConsensusCDF, consensus_cdf, pac
-from .tables import PairCounts
+from ._stability import consensus_cdf, pac
 
 __all__ = [
     "ConsensusCDF",

@@ -8,7 +8,7 @@ def denoise(
     weights: ndarray,
     totals: ndarray,
     modes: ndarray,
-    sample: float,
+    prior: float,
 ) -> tuple[ndarray, ndarray, ndarray]: ...
 def log_gains(
     rows: ndarray,

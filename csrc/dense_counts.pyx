@@ -1,0 +1,136 @@
+"""Count how labels, and the members' clusters, fall together."""
+
+from cython.parallel cimport prange, threadid
+from libc.stdint cimport int32_t, int64_t
+
+from codes cimport ceil_div, code_t
+
+cdef enum:
+    BLOCK = 8192
+
+
+cdef inline const int64_t* start_of(const int64_t[::1] optional) noexcept:
+    if optional is None:
+        return NULL
+    return &optional[0]
+
+
+cdef inline void add_row(
+    const code_t* row, Py_ssize_t m, const int64_t* offsets, int64_t amount, int64_t* counts
+) noexcept nogil:
+    cdef Py_ssize_t j = 0
+    while j + 4 <= m:
+        counts[offsets[j] + row[j]] += amount
+        counts[offsets[j + 1] + row[j + 1]] += amount
+        counts[offsets[j + 2] + row[j + 2]] += amount
+        counts[offsets[j + 3] + row[j + 3]] += amount
+        j += 4
+    for j in range(j, m):
+        counts[offsets[j] + row[j]] += amount
+
+
+cdef void count_block(
+    const code_t* codes, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t m, const int64_t* offsets,
+    const int32_t* labels, const int32_t* before, const int64_t* repeats,
+    Py_ssize_t n_slots, int64_t* counts,
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int64_t amount
+    for i in range(start, stop):
+        if before and before[i] == labels[i]:
+            continue
+        amount = repeats[i] if repeats else 1
+        if before and before[i] >= 0:
+            add_row(codes + i * m, m, offsets, -amount, counts + before[i] * n_slots)
+        if labels[i] >= 0:
+            add_row(codes + i * m, m, offsets, amount, counts + labels[i] * n_slots)
+
+
+def count(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[::1] labels,
+    const int32_t[::1] before, const int64_t[::1] repeats, int64_t[:, :, :] counts,
+):
+    """Add the rows to counts[thread, label, slot]; given `before`, only those that moved."""
+    cdef Py_ssize_t block, n = codes.shape[0]
+    cdef int n_threads = counts.shape[0]
+    if n == 0 or counts.shape[1] == 0:
+        return
+    cdef const int32_t* old = NULL
+    cdef const int64_t* amounts = start_of(repeats)
+    if before is not None:
+        old = &before[0]
+    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
+        count_block(
+            &codes[0, 0], block * BLOCK, min(n, (block + 1) * BLOCK), codes.shape[1], &offsets[0],
+            &labels[0], old, amounts, counts.shape[2], &counts[threadid(), 0, 0],
+        )
+
+
+cdef void overlap_member(
+    const code_t* columns, Py_ssize_t n, Py_ssize_t m, Py_ssize_t member, const int64_t* offsets,
+    const int64_t* repeats, Py_ssize_t n_slots, int64_t* out,
+) noexcept nogil:
+    cdef const code_t* own = columns + member * n
+    cdef const code_t* other
+    cdef int64_t* row
+    cdef int64_t amount, to0, to1, to2, to3
+    cdef Py_ssize_t i, j = member
+    out += offsets[member] * n_slots
+    while j + 4 <= m:
+        other = columns + j * n
+        to0, to1, to2, to3 = offsets[j], offsets[j + 1], offsets[j + 2], offsets[j + 3]
+        for i in range(n):
+            row = out + own[i] * n_slots
+            amount = repeats[i] if repeats else 1
+            row[to0 + other[i]] += amount
+            row[to1 + other[i + n]] += amount
+            row[to2 + other[i + 2 * n]] += amount
+            row[to3 + other[i + 3 * n]] += amount
+        j += 4
+    for j in range(j, m):
+        other = columns + j * n
+        row = out + offsets[j]
+        for i in range(n):
+            row[own[i] * n_slots + other[i]] += repeats[i] if repeats else 1
+
+
+def overlaps(
+    const code_t[:, ::1] columns, const int64_t[::1] offsets, const int64_t[::1] repeats,
+    int64_t[:, ::1] out, int n_threads,
+):
+    """Add the upper triangle of H'H to out[slot, slot], from codes held one member a row."""
+    cdef Py_ssize_t member, m = columns.shape[0]
+    if columns.shape[1] == 0:
+        return
+    cdef const int64_t* amounts = start_of(repeats)
+    for member in prange(m, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        overlap_member(
+            &columns[0, 0], columns.shape[1], m, member, &offsets[0], amounts, out.shape[1],
+            &out[0, 0],
+        )
+
+
+def gather_overlaps(const int64_t[:, ::1] upper, const int64_t[::1] slots, int64_t[:, ::1] out):
+    """Write the whole of H'H by base cluster, from its upper triangle by slot."""
+    cdef Py_ssize_t a, b
+    with nogil:
+        for a in range(slots.shape[0]):
+            for b in range(slots.shape[0]):
+                out[a, b] = upper[min(slots[a], slots[b]), max(slots[a], slots[b])]
+
+
+def overlap_sums(const int64_t[:, ::1] shared, const int64_t[::1] starts, double[:, :, ::1] out):
+    """Add, for the table in H'H of each two members: its sum, its squares, its squared row sums."""
+    cdef Py_ssize_t i, j, a, b, m = starts.shape[0] - 1
+    cdef double size, squares
+    with nogil:
+        for i in range(m):
+            for a in range(starts[i], starts[i + 1]):
+                for j in range(m):
+                    size = squares = 0
+                    for b in range(starts[j], starts[j + 1]):
+                        size += shared[a, b]
+                        squares += <double>shared[a, b] * shared[a, b]
+                    out[0, i, j] += size
+                    out[1, i, j] += squares
+                    out[2, i, j] += size * size

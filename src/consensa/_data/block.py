@@ -1,0 +1,161 @@
+"""A block of encoded rows, and the counts that add up over blocks."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import _kernels, _tuning
+from .._threads import chunks, threads_for, zeros_apart
+from .cells import Cells, Counts
+from .vocabulary import Vocabulary, starts_of
+
+# Not a power of two, at which the columns would compete for the same cache lines.
+_CACHED_ROWS = 251 * 64
+
+
+def transposed(codes: np.ndarray) -> np.ndarray:
+    """A faster copy than NumPy's, of an array whose rows are each contiguous."""
+    out = np.empty(codes.shape[::-1], codes.dtype)
+    _kernels.narrow.transpose(codes, out, threads_for(codes.size))
+    return out
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Rows as codes, 0 being "no vote".
+
+    Kernels address member j's code l as slot offsets[j] + l, and `slots` gives each base cluster
+    of the vocabulary its slot. So codes are never rewritten to suit another vocabulary. One spare
+    slot, which no row has, stands for the base clusters that are absent from the block.
+    """
+
+    codes: np.ndarray
+    offsets: np.ndarray
+    slots: np.ndarray
+    vocabulary: Vocabulary
+    repeats: np.ndarray | None = None
+    start: int = 0
+
+    @classmethod
+    def canonical(
+        cls, codes: np.ndarray, vocabulary: Vocabulary, repeats: np.ndarray | None = None
+    ) -> "Block":
+        """Wrap codes that are the vocabulary's own ranks."""
+        offsets = vocabulary.starts + np.arange(len(vocabulary.starts))
+        slots = np.arange(1, len(vocabulary) + 1) + vocabulary.owners
+        return cls(codes, offsets, slots, vocabulary, repeats)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def n_slots(self) -> int:
+        return int(self.offsets[-1]) + 1
+
+    def select(self, members: np.ndarray) -> "Block":
+        vocabulary = self.vocabulary.select(members)
+        widths = np.diff(self.offsets)[members]
+        offsets = np.append(0, np.cumsum(widths))
+        slots = self.slots[self.vocabulary.clusters_of(members)]
+        shifts = (offsets[:-1] - self.offsets[members])[vocabulary.owners]
+        slots = np.where(slots == self.offsets[-1], offsets[-1], slots + shifts)
+        codes = self.codes.take(members, axis=1)
+        return replace(self, codes=codes, offsets=offsets, slots=slots, vocabulary=vocabulary)
+
+    def read_as(self, vocabulary: Vocabulary) -> "Block":
+        """The same rows in another vocabulary; labels that it lacks are no votes."""
+        places = vocabulary.find(self.vocabulary)
+        slots = np.full(len(vocabulary), self.offsets[-1])
+        slots[places[places >= 0]] = self.slots[places >= 0]
+        return replace(self, slots=slots, vocabulary=vocabulary)
+
+    def take(self, rows: np.ndarray | slice) -> "Block":
+        repeats = None if self.repeats is None else self.repeats[rows]
+        codes = self.codes[rows] if isinstance(rows, slice) else self.codes.take(rows, axis=0)
+        return Block(codes, self.offsets, self.slots, self.vocabulary, repeats)
+
+    def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
+        """Restate the block's codes, or some rows of them, as canonical ones."""
+        codes = self.codes if codes is None else codes
+        by_slot = np.zeros(self.n_slots, self.vocabulary.ranks.dtype)
+        by_slot[self.slots] = self.vocabulary.ranks
+        out = np.empty(codes.shape, by_slot.dtype)
+        _kernels.relabel.recode(codes, self.offsets, by_slot, out, threads_for(codes.size))
+        return out
+
+    def member_labels(self, member: int) -> np.ndarray:
+        """One member's labels as 0, 1, ... by first appearance, and -1."""
+        slots = self.slots[self.vocabulary.span(member)]
+        by_slot = np.full(self.n_slots - self.offsets[member], -1, np.int32)
+        by_slot[slots - self.offsets[member]] = np.arange(len(slots))
+        labels = np.empty(len(self), np.int32)
+        _kernels.relabel.look_up(self.codes[:, member], by_slot, labels, threads_for(3 * len(self)))
+        return labels
+
+    def without_unseen_labels(self) -> "Block":
+        """The rows in canonical codes of only the base clusters that they have."""
+        vocabulary, seen = self.vocabulary, self.sizes() > 0
+        seen_before = starts_of(seen.astype(np.int64))
+        left = Vocabulary(
+            seen_before[vocabulary.starts], vocabulary.names[seen], vocabulary.first_rows[seen]
+        )
+        codes = Block(self.codes, self.offsets, self.slots[seen], left).ranks()
+        return Block.canonical(codes, left, self.repeats)
+
+    def count_slots(
+        self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
+    ) -> np.ndarray:
+        """As `count`, in a dense table of clusters by slots."""
+        table = np.zeros((1, n_clusters, self.n_slots), np.int64)
+        for rows in chunks(len(self), self.codes.shape[1]):
+            codes = self.codes[rows]
+            # A thread needs a table of its own, which pays only if the rows far outweigh it.
+            n_threads = min(threads_for(codes.size), codes.size // (8 * table.size + 1))
+            tables = zeros_apart(n_threads, table.shape[1:], np.int64) if n_threads > 1 else table
+            _kernels.dense_counts.count(
+                codes,
+                self.offsets,
+                labels[rows],
+                None if before is None else before[rows],
+                None if self.repeats is None else self.repeats[rows],
+                tables,
+            )
+            if tables is not table:
+                table += tables.sum(axis=0)
+        return table[0]
+
+    def count(
+        self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
+    ) -> Counts:
+        """Count int32 labels in -1..n_clusters - 1, or only their change since `before`."""
+        if n_clusters * self.n_slots <= self.codes.size + _tuning.SMALL_TABLE:
+            table = self.count_slots(labels, n_clusters, before)
+            sizes = np.add.reduce(table[:, : self.offsets[1]], axis=1)
+            return Counts(Cells(*_kernels.sparse_counts.occupied(table, self.slots)), sizes)
+        order, bounds = _kernels.sparse_counts.sort_rows(labels, before, n_clusters)
+        sizes = np.zeros(n_clusters, np.int64)
+        cells = _kernels.sparse_counts.tabulate(
+            self.codes, self.offsets, self.slots, self.repeats, order, bounds, sizes,
+            threads_for(4 * len(order) * self.codes.shape[1]),
+        )  # fmt: skip
+        return Counts(Cells(*cells), sizes)
+
+    def sizes(self) -> np.ndarray:
+        """The number of samples in each base cluster."""
+        return self.count_slots(np.zeros(len(self), np.int32), 1)[0, self.slots]
+
+    def overlaps(self) -> np.ndarray:
+        """Return H'H: the samples that each two base clusters share."""
+        m = self.codes.shape[1]
+        shared = np.zeros((self.n_slots, self.n_slots), np.int64)
+        step = max(64, min(_CACHED_ROWS, 200_000_000 // m**2))
+        for start in range(0, len(self), step):
+            part = self.take(slice(start, start + step))
+            _kernels.dense_counts.overlaps(
+                transposed(part.codes), self.offsets, part.repeats, shared,
+                threads_for(part.codes.size * m // 2),
+            )  # fmt: skip
+        ordered = np.empty((len(self.slots), len(self.slots)), np.int64)
+        _kernels.dense_counts.gather_overlaps(shared, self.slots, ordered)
+        return ordered

@@ -1,0 +1,197 @@
+"""A small, canonical stand-in for an ensemble, on which every method does its thinking.
+
+It holds the distinct rows with their counts or, if those are too many, a weighted sample. Labels
+are numbered by first appearance, and members are sorted, with equal ones merged. So a coreset does
+not depend on label names, member order, or how the rows were cut into blocks, and nor does
+anything that is computed from it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels
+from .block import Block, transposed
+from .factorize import as_bytes, number_rows
+from .pairs import Pairs
+from .sources import Resident, Source
+from .vocabulary import Vocabulary, starts_of
+from .voters import Voters
+
+_ROWS_PER_STEP = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Coreset:
+    """`block` has the canonical members; `sample` has the same rows with the original ones."""
+
+    block: Block
+    weights: np.ndarray
+    merged_into: np.ndarray
+    sample: Block
+    exact: bool
+    n_drawn: int
+
+    def __len__(self) -> int:
+        return len(self.block)
+
+    @property
+    def repeats(self) -> np.ndarray:
+        assert self.block.repeats is not None
+        return self.block.repeats
+
+    @property
+    def sample_weight(self) -> float:
+        """The samples that one drawn row stands for."""
+        return float(self.repeats.sum() / self.n_drawn)
+
+    @cached_property
+    def voters(self) -> Voters:
+        return Voters(Resident(self.block), self.weights, np.arange(len(self.weights)))
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.block, self.weights)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.block.sizes()
+
+    @cached_property
+    def one_hot(self) -> Any:
+        """H, of shape (rows, base clusters), in SciPy's CSR form."""
+        from scipy.sparse import csr_array
+
+        codes, vocabulary = self.block.codes, self.block.vocabulary
+        voted = codes != 0
+        columns = (codes + (vocabulary.starts[:-1] - 1).astype(np.int32))[voted]
+        bounds = starts_of(voted.sum(axis=1)).astype(np.int32)
+        return csr_array((np.ones(len(columns)), columns, bounds), (len(codes), len(vocabulary)))
+
+    def thinned(self, most: int) -> "Coreset":
+        """At most so many members, drawn evenly by weight, for work that is quadratic in them."""
+        if len(self.weights) <= most:
+            return self
+        running = np.cumsum(self.weights)
+        drawn = running.searchsorted((np.arange(most) + 0.5) * running[-1] / most)
+        members, times = np.unique(drawn, return_counts=True)
+        return replace(self, block=self.block.select(members), weights=times.astype(np.float64))
+
+    def original_clusters(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ensemble's base clusters that were sampled, and the place of each among `block`'s."""
+        seen = np.flatnonzero(self.sample.sizes())
+        original = self.sample.vocabulary
+        owners = original.owners[seen]
+        within = np.arange(len(seen)) - seen.searchsorted(original.starts)[owners]
+        return seen, self.block.vocabulary.starts[self.merged_into[owners]] + within
+
+
+def make_coreset(
+    voters: Voters, size: int, n_distinct: int, rng: Callable[[], np.random.Generator]
+) -> Coreset:
+    """Reduce to about `size` rows, keeping `n_distinct` distinct ones if the data have as many."""
+    vocabulary = voters.vocabulary
+    rows, repeats = distinct_rows(voters.source, size)
+    exact = repeats is not None
+    if repeats is None:
+        rows, repeats = _sample(voters.source, size, rows[: n_distinct + 1], rng())
+    if not (voted := rows.any(axis=1)).all():
+        rows, repeats = rows[voted], repeats[voted]
+    sample = Block.canonical(rows, vocabulary, repeats)
+    n_labels = vocabulary.n_labels
+    if not exact and n_labels.max() > size:
+        seen = sample.without_unseen_labels()
+        rows, n_labels = seen.codes, seen.vocabulary.n_labels
+
+    columns = transposed(rows)
+    kept, merged_into, weights = _merge_members(columns, n_labels > 0, voters.weights)
+    starts = starts_of(n_labels[kept])
+    anonymous = np.zeros(starts[-1], np.int64)
+    block = Block.canonical(
+        transposed(columns[kept]), Vocabulary(starts, anonymous, anonymous), repeats
+    )
+    return Coreset(
+        block, weights, merged_into, sample, exact, int(repeats.sum()) if exact else size
+    )
+
+
+def _merge_members(
+    columns: np.ndarray, voting: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the distinct members, sorted; each member's place among them; and their weights."""
+    texts = columns.view(f"S{columns[0].nbytes}")[:, 0]
+    # Equal members go by weight, so that their sum does not depend on their order.
+    order = weights.argsort()
+    order = order[texts[order].argsort(kind="stable")]
+    order = order[voting[order]]
+    texts, fresh = texts[order], np.ones(len(order), bool)
+    np.not_equal(texts[1:], texts[:-1], out=fresh[1:])
+    places = np.zeros(len(columns), np.int64)
+    places[order] = numbers = fresh.cumsum() - 1
+    return order[fresh], places, np.bincount(numbers, weights[order])
+
+
+def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return the distinct rows in canonical codes, and their counts; past `limit`, no counts."""
+    parts = iter(source.map(partial(_distinct_in_block, limit=limit)))
+    rows, repeats = next(parts)
+    while repeats is not None and (part := next(parts, None)) is not None:
+        numbers, rows = number_rows(np.concatenate([rows, part[0]]))
+        if part[1] is None or len(rows) > limit:
+            return rows[:limit], None
+        repeats = _add_up(numbers, np.concatenate([repeats, part[1]]))
+    return rows, repeats
+
+
+def _distinct_in_block(block: Block, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
+    raw = as_bytes(block.codes)
+    index = _kernels.distinct.RowIndex(raw.shape[1])
+    numbers = np.empty(min(len(raw), _ROWS_PER_STEP), np.int32)
+    repeats, whole = np.zeros(min(limit, len(raw)), np.int64), True
+    for start in range(0, len(raw), _ROWS_PER_STEP):
+        step = raw[start : start + _ROWS_PER_STEP]
+        if not (whole := index.add(step, numbers, limit) == len(step)):
+            break
+        repeats += np.bincount(numbers[: len(step)], minlength=len(repeats))
+    rows = block.ranks(index.rows().view(block.codes.dtype))
+    return rows, repeats[: len(rows)] if whole else None
+
+
+def _add_up(numbers: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    return np.bincount(numbers, amounts).astype(np.int64)
+
+
+def _sample(
+    source: Source, size: int, distinct: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """One random row from each of `size` strata, and each base cluster's first, however rare."""
+    vocabulary, n = source.vocabulary, source.n_samples
+    bounds = np.arange(size + 1) * n // size
+    widths = bounds[1:] - bounds[:-1]
+    drawn = bounds[:-1] + (rng.random(size) * widths).astype(np.int64)
+    firsts = np.unique(vocabulary.first_rows[(vocabulary.n_labels <= size)[vocabulary.owners]])
+    chosen = np.concatenate([firsts, drawn])
+    amounts = np.concatenate([np.ones(len(firsts), np.int64), widths])
+    order = chosen.argsort(kind="stable")
+    numbers, rows = number_rows(np.concatenate([_rows_in_order(source, chosen[order]), distinct]))
+    # The spare distinct rows count only where the sample does not have them.
+    repeats = _add_up(numbers, np.append(amounts[order], np.zeros(len(distinct))))
+    return rows, np.maximum(repeats, 1)
+
+
+def rows_at(source: Source, chosen: np.ndarray) -> np.ndarray:
+    """Return the chosen rows in canonical codes."""
+    ascending, places = np.unique(chosen, return_inverse=True)
+    return _rows_in_order(source, ascending)[places]
+
+
+def _rows_in_order(source: Source, ascending: np.ndarray) -> np.ndarray:
+    return np.concatenate(list(source.map(partial(_rows_in_block, chosen=ascending))))
+
+
+def _rows_in_block(block: Block, chosen: np.ndarray) -> np.ndarray:
+    first, last = chosen.searchsorted([block.start, block.start + len(block)])
+    return block.ranks(block.codes.take(chosen[first:last] - block.start, axis=0))

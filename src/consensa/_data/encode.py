@@ -1,0 +1,107 @@
+"""Encode a table of labels to the narrowest codes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels, _tuning
+from .._threads import chunks, in_threads, threads_for, zeros_apart
+from .block import Block, transposed
+from .factorize import factorize, is_plain
+from .forms import Table
+from .vocabulary import Vocabulary, code_type, starts_of
+
+
+def encode(table: Table, missing_label: Any) -> Block:
+    """Small integers are their own codes; other labels are numbered through a hash table."""
+    if isinstance(table.labels, np.ndarray) or all(map(is_plain, table.labels)):
+        for dtype in (np.uint8, np.uint16):
+            codes = _narrow_table(table, missing_label, dtype)
+            if codes is None:
+                continue
+            block = _describe(codes)
+            n_labels = block.vocabulary.n_labels
+            compact = block.n_slots <= 2 * len(block.vocabulary) + 16 * len(n_labels)
+            if compact and code_type(n_labels.max()) is dtype:
+                return block
+            del block, codes
+            break
+    return _encode_by_hashing(table, missing_label)
+
+
+def _narrow_table(table: Table, missing_label: Any, dtype: Any) -> np.ndarray | None:
+    labels = table.labels
+    if isinstance(labels, np.ndarray) and abs(labels.strides[0]) >= abs(labels.strides[1]):
+        codes = np.empty(labels.shape, dtype)
+        return codes if _narrow(labels, missing_label, codes) else None
+    columns = np.empty((table.n_members, table.n_samples), dtype)
+    if isinstance(labels, np.ndarray) and labels.flags.f_contiguous:
+        fits = _narrow(labels.T.reshape(-1), missing_label, columns.reshape(-1))
+    else:
+        pairs = zip(table.members, columns, strict=True)
+        fits = all(_narrow(member, missing_label, column) for member, column in pairs)
+    return transposed(columns) if fits else None
+
+
+def _narrow(values: np.ndarray, missing_label: Any, out: np.ndarray) -> bool:
+    if values.dtype.kind == "b":
+        values = values.view(np.uint8)
+    native = values.dtype.newbyteorder("=")
+    in_place = values.flags.c_contiguous and values.flags.aligned and values.dtype.isnative
+    mark = missing_label if _can_hold(native, missing_label) else None
+    # What must be copied first is copied in pieces that stay in the cache.
+    for rows in chunks(len(values), values[:1].size * (1 if in_place else 1000)):
+        flat = (values[rows] if in_place else np.array(values[rows], native, order="C")).reshape(-1)
+        if not _kernels.narrow.narrow(flat, mark, out[rows].reshape(-1), threads_for(flat.size)):
+            return False
+    return True
+
+
+def _can_hold(dtype: np.dtype, label: Any) -> bool:
+    if not isinstance(label, int):
+        return False
+    if dtype.kind == "f":
+        return abs(label) < 2**24
+    lowest = -(2 ** (8 * dtype.itemsize - 1)) if dtype.kind == "i" else 0
+    return lowest <= label < lowest + 2 ** (8 * dtype.itemsize)
+
+
+def _describe(codes: np.ndarray, names: Sequence[np.ndarray] | None = None) -> Block:
+    """Find the base clusters. Code l stands for names[member][l - 1], or else for l - 1."""
+    m = codes.shape[1]
+    n_threads, tile = threads_for(codes.size // 8), (max(1, min(len(codes) // 64, 4096 // m)), m)
+    below, highest = (zeros_apart(n_threads, tile, codes.dtype) for _ in range(2))
+    np.invert(below, out=below)
+    _kernels.narrow.code_range(codes, below, highest)
+    top = highest.max(axis=(0, 1)).astype(np.int64)
+    offsets, n_labels = starts_of(top + 1), np.zeros(m, np.int64)
+    first, order = np.full((2, offsets[-1]), -1)
+    most = top - below.min(axis=(0, 1))
+    _kernels.narrow.first_rows(codes, offsets, most, n_labels, first, order)
+
+    slots, starts, owners = order[order >= 0], starts_of(n_labels), np.arange(m).repeat(n_labels)
+    if names is None:
+        labels = slots - offsets[owners] - 1
+    else:
+        labels = np.concatenate(names)[slots - owners - 1]
+    return Block(codes, offsets, slots, Vocabulary(starts, labels, first[slots]))
+
+
+def _encode_by_hashing(table: Table, missing_label: Any) -> Block:
+    members = table.members
+
+    def encode_member(member: int) -> tuple[np.ndarray, np.ndarray]:
+        numbers, labels = factorize(members[member], missing_label, table.describe(member))
+        return np.add(numbers, 1, dtype=code_type(len(labels)), casting="unsafe"), labels
+
+    # Objects are hashed under the interpreter's lock.
+    shared = (
+        table.n_samples > _tuning.HASHED_IN_THREADS
+        and str(getattr(members[0], "dtype", "")) != "object"
+    )
+    n_threads = threads_for(10 * table.n_samples * table.n_members) if shared else 1
+    codes, names = zip(*in_threads(encode_member, range(len(members)), n_threads), strict=True)
+    columns = np.stack(codes)
+    del codes
+    return _describe(transposed(columns), names)

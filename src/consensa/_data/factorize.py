@@ -1,0 +1,192 @@
+"""Number the labels of one clustering, whatever their type and container."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels
+from .._checks import is_a
+
+
+class FractionalLabels(ValueError):
+    pass
+
+
+def number_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each item's number, by first appearance, and the distinct items of any flat dtype."""
+    raw = as_bytes(rows)
+    index = _kernels.distinct.RowIndex(raw.shape[1])
+    numbers = np.empty(len(rows), np.int32)
+    index.add(raw, numbers)
+    return numbers, index.rows().view(rows.dtype).reshape(-1, *rows.shape[1:])
+
+
+def number_objects(objects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    numbers = np.empty(len(objects), np.int32)
+    found = _kernels.distinct.number_objects(objects.astype(object, copy=False), numbers)
+    return numbers, np.fromiter(found, object, len(found))
+
+
+def as_bytes(rows: np.ndarray) -> np.ndarray:
+    return (rows[:, None] if rows.ndim == 1 else np.ascontiguousarray(rows)).view(np.uint8)
+
+
+def as_vector(labels: Any, what: str) -> Any:
+    """Return a 1-D array of the labels, or their data frame column if that holds them better."""
+    if not isinstance(labels, np.ndarray):
+        if hasattr(labels, "factorize"):
+            if not (isinstance(labels.dtype, np.dtype) and labels.dtype.kind in "iufb"):
+                return labels
+        elif is_a(labels, "pyarrow", "Array") or is_a(labels, "pyarrow", "ChunkedArray"):
+            return _from_arrow(labels)
+        elif is_a(labels, "polars", "Series"):
+            if labels.null_count() or not (labels.dtype.is_integer() or labels.dtype.is_float()):
+                return labels
+        elif isinstance(labels, list | tuple):
+            labels = _from_sequence(labels, what)
+        labels = np.asarray(labels)
+    if labels.ndim != 1:
+        raise ValueError(f"{what} must be 1D, one label a sample, but has shape {labels.shape}.")
+    return labels
+
+
+def _from_arrow(column: Any) -> Any:
+    import pyarrow as pa
+
+    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+    return column.to_numpy() if numeric and not column.null_count else column
+
+
+def _from_sequence(labels: Any, what: str) -> np.ndarray:
+    try:
+        if len(labels) and not isinstance(labels[0], str):
+            array = np.asarray(labels)
+            if array.dtype.kind in "iub" or array.ndim != 1:
+                return array
+    except ValueError as error:
+        raise ValueError(f"{what} must be 1D, one label a sample, but is ragged.") from error
+    # NumPy's common type would turn NaN into "nan", and round integers above 2**53.
+    return np.fromiter(labels, object, len(labels))
+
+
+def is_plain(vector: Any) -> bool:
+    """Whether the kernels can read the numbers in place."""
+    return (
+        isinstance(vector, np.ndarray)
+        and vector.dtype.char in "?bBhHiIlLqQfd"
+        and not is_a(vector, "numpy.ma", "MaskedArray")
+    )
+
+
+def factorize(vector: Any, missing_label: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return an int32 number for each sample, -1 where missing, and each number's label.
+
+    The labels come as int64, or as Python objects if some are not such integers.
+    """
+    numbers, values = _number(vector, what)
+    renumbered, names = _tidy(values, missing_label, what)
+    if renumbered is not None:
+        _kernels.relabel.rename(numbers, renumbered, 1)
+    return numbers, names
+
+
+def _number(vector: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        if is_a(vector, "numpy.ma", "MaskedArray"):
+            present = ~np.ma.getmaskarray(vector)
+            numbers = np.full(len(vector), -1, np.int32)
+            numbers[present], values = _number(vector.data[present], what)
+        elif not isinstance(vector, np.ndarray):
+            numbers, values = _number_column(vector, what)
+        elif vector.dtype.kind in "OT":
+            numbers, values = number_objects(vector)
+        elif vector.dtype.kind in "iufbUSMm":
+            numbers, values = number_rows(vector)
+        else:
+            raise TypeError(f"dtype {vector.dtype}")
+    except (TypeError, NotImplementedError) as error:
+        raise TypeError(
+            f"{what}: each label argument must be a string, a whole number or a boolean ({error})."
+        ) from error
+    return numbers, values
+
+
+def _number_column(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    if hasattr(column, "factorize"):
+        if hasattr(column, "cat"):
+            numbers, codes = number_rows(column.cat.codes.to_numpy())
+            values = np.append(np.asarray(column.cat.categories, object), np.array([None]))
+            return numbers, values[codes]
+        numbers, found = column.factorize()
+        return numbers.astype(np.int32), np.asarray(found, object)
+    import narwhals as nw
+
+    if is_a(column, "pyarrow", "Array"):
+        import pyarrow as pa
+
+        column = pa.chunked_array([column])
+    series = nw.from_native(column, series_only=True)
+    if series.dtype in (nw.Categorical, nw.Enum) and series.implementation.is_pyarrow():
+        series = nw.from_native(column.cast(column.type.value_type), series_only=True)
+    if series.dtype.is_float():
+        return _number(series.to_numpy(), what)
+    if series.dtype.is_nested():
+        raise TypeError(f"dtype {series.dtype}")
+    found = series.drop_nulls().unique(maintain_order=True).to_list()
+    if not found:
+        return np.full(len(series), -1, np.int32), np.empty(0, np.int64)
+    numbered = series.replace_strict(found, list(range(len(found))), return_dtype=nw.Int32)
+    return np.array(numbered.fill_null(-1).to_numpy(), np.int32), np.fromiter(found, object)
+
+
+def _tidy(values: np.ndarray, missing_label: Any, what: str) -> tuple[Any, np.ndarray]:
+    """Drop missing marks and merge equal labels. Return each value's new number, or None."""
+    if values.dtype.kind == "f":
+        whole = (values == np.floor(values)) & (np.abs(values) < np.float64(2**62))
+        if not whole.all():
+            # The first oddity is the one to name, and features fail on it at once.
+            _name(values[np.argmin(whole)], what)
+    numbers: dict[Any, int] = {}
+    if values.dtype.kind in "iub" and (not len(values) or int(values.max()) < 2**63):
+        names = values.astype(np.int64)
+        if not isinstance(missing_label, int) or not (kept := names != missing_label).size:
+            return None, names
+        if kept.all():
+            return None, names
+        return np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32), names[kept]
+    # A label column that went through text keeps its missing mark.
+    marks = (None,) if missing_label is None else (None, missing_label, str(missing_label))
+    renumbered = [
+        -1 if (name := _name(value, what)) in marks else numbers.setdefault(name, len(numbers))
+        for value in values.tolist()
+    ]
+    return np.array(renumbered, np.int32), name_array(list(numbers))
+
+
+def _name(value: Any, what: str) -> Any:
+    if type(value) is str:
+        return value
+    if isinstance(value, np.generic):
+        value = float(value) if isinstance(value, np.floating) else value.item()
+    if (value != value) is not False or is_a(value, "numpy.ma.core", "MaskedConstant"):
+        return None
+    if isinstance(value, float):
+        if not value.is_integer():
+            raise FractionalLabels(
+                f"{what} holds {value}, which is no cluster label. If these are features, "
+                "cluster them first, with make_ensemble for example."
+            )
+        return int(value)
+    return int(value) if isinstance(value, bool) else value
+
+
+def name_array(names: list[Any]) -> np.ndarray:
+    if all(type(name) is int and -(2**63) <= name < 2**63 for name in names):
+        return np.array(names, np.int64)
+    return np.fromiter(names, object, len(names))
+
+
+def as_missing_label(missing_label: Any) -> Any:
+    if not (missing_label is None or np.isscalar(missing_label)):
+        raise TypeError(f"missing_label must be one label or None, not {missing_label!r}.")
+    return _name(missing_label, "missing_label")

@@ -1,0 +1,1 @@
+"""What a fit is made of: starts, the loop of sweeps, and the choice of k."""

@@ -1,0 +1,31 @@
+"""The adjusted Rand index of clusterings of a coreset to its members, many at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import _kernels
+from .._data.cells import Counts
+from .._data.coreset import Coreset
+from .._scores.formulas import adjusted_rand
+from .._scores.tables import from_square_sums, overlap_pairs
+
+
+def member_agreement(
+    coreset: Coreset, counts: Counts, mergers: Sequence[np.ndarray] | None = None
+) -> np.ndarray:
+    """scores[merger, member], where a merger gives each counted cluster a new one."""
+    mergers = mergers or [np.arange(len(counts.sizes), dtype=np.int32)]
+    sums = np.zeros((len(mergers), 4, len(coreset.weights)))
+    for merged, out in zip(mergers, sums, strict=True):
+        _kernels.cells.square_sums(*counts.cells, coreset.block.vocabulary.owners, merged, out)
+    return adjusted_rand(from_square_sums(*sums.swapaxes(0, 1)))
+
+
+def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> np.ndarray:
+    """scores[member, judge], for some of the coreset's members."""
+    block, vocabulary = coreset.block, coreset.block.vocabulary
+    if judges is coreset and 3 * len(vocabulary) ** 2 <= block.codes.size * len(members):
+        return adjusted_rand(overlap_pairs(block.overlaps(), vocabulary.starts))[members]
+    counts = (judges.block.count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
+    return np.concatenate([member_agreement(judges, own) for own in counts])

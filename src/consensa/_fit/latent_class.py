@@ -1,0 +1,71 @@
+"""The members as independent, noisy copies of one partition."""
+
+from functools import cached_property, reduce
+
+import numpy as np
+
+from .._data.cells import Counts
+from .._data.coreset import Coreset
+from .._solvers.linkage import Tree
+from .independence import are_independent
+from .rare import rare_clusters
+from .rules import modes, shares
+from .starts import fit_coreset
+from .workspace import Workspace
+
+_SAME_CLUSTER = 0.5
+# Just over a quarter, so that rounding does not decide for one member in four.
+_LEAST_SHARED = 0.251
+
+
+class LatentClassFit:
+    """A partition of the coreset into k clusters, and whether the members are such copies of it."""
+
+    def __init__(self, space: Workspace, coreset: Coreset, k: int) -> None:
+        self.coreset, self.voters, self.k = coreset, space.voters, k
+        self.clusters = fit_coreset(coreset, k, shares, space.rng())
+        self.independent = are_independent(coreset, self.clusters, k)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return self.coreset.block.count(self.clusters, self.k)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Link the clusters by the correlation of their members' label shares."""
+        voters, vocabulary = self.coreset.voters, self.coreset.block.vocabulary
+        cells, weights = shares(self.counts, voters).cells, voters.cluster_weights
+        weighted = cells.with_values(cells.values * np.sqrt(weights)[cells.columns])
+        products = weighted.products(self.k)
+        # Each share is taken less its member's mean, without filling the table.
+        means = 1 / vocabulary.n_labels[vocabulary.owners]
+        toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], self.k)
+        products += (weights * means**2).sum() - toward - toward[:, None]
+        return Tree.by_cosine(products.round(9), np.ones(self.k))
+
+    @cached_property
+    def n_distinct(self) -> int:
+        """The clusters that are left if those are merged that the members describe alike."""
+        return 1 + int(np.count_nonzero(self.tree.heights > _SAME_CLUSTER))
+
+    @cached_property
+    def rare(self) -> list[Counts]:
+        """Clusters that were missed, where a common one was split in their stead."""
+        if self.n_distinct == self.k:
+            return []
+        counts = self._merged(self.n_distinct)
+        return rare_clusters(counts, self.coreset, self.voters, self.k - self.n_distinct)
+
+    def start(self) -> Counts:
+        """Counts for k clusters, over the ensemble's own members."""
+        counts = self.coreset.sample.count(self.clusters, self.k)
+        # Only clusters that share most common labels can be alike.
+        labels = modes(counts, self.voters).cells.columns
+        shared = self.voters.cluster_weights[labels[1:][labels[1:] == labels[:-1]]]
+        may_be_alike = shared.sum() > _LEAST_SHARED * self.voters.weights.sum()
+        if self.independent and may_be_alike and self.rare:
+            return reduce(Counts.above, self.rare, self._merged(self.k - len(self.rare)))
+        return counts
+
+    def _merged(self, k: int) -> Counts:
+        return self.coreset.sample.count(self.tree.cut(k)[self.clusters], k)

@@ -1,0 +1,48 @@
+"""Rules that turn counts into votes, and the objective that they lower."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import _kernels
+from .._data.cells import Cells, Counts
+from .._data.voters import Voters
+from .._model.votes import Votes
+
+Rule = Callable[[Counts, Voters], Votes]
+
+
+def member_totals(counts: Counts, voters: Voters) -> np.ndarray:
+    """totals[member, cluster]: the cluster's samples that the member labels."""
+    totals = np.zeros((len(voters.weights), len(counts.sizes)), np.int64)
+    _kernels.rules.member_totals(*counts.cells, voters.vocabulary.owners, totals)
+    return totals
+
+
+def mode_cells(counts: Counts, voters: Voters) -> np.ndarray:
+    """places[member, cluster]: the cell of the member's most common label there, or -1."""
+    places = np.full((len(voters.weights), len(counts.sizes)), -1)
+    _kernels.rules.modes(*counts.cells, voters.vocabulary.owners, places)
+    return places
+
+
+def shares(counts: Counts, voters: Voters) -> Votes:
+    """A label's vote for a cluster is its share of the labels that its member gives there."""
+    cells, totals = counts.cells, member_totals(counts, voters)
+    values = np.empty(len(cells.rows))
+    _kernels.rules.shares(*cells, voters.vocabulary.owners, totals, values)
+    return Votes(cells.with_values(values))
+
+
+def modes(counts: Counts, voters: Voters) -> Votes:
+    """A label votes for the clusters in which it is its member's most common."""
+    places = mode_cells(counts, voters)
+    places = places[places >= 0]
+    places.sort()
+    rows, columns, _ = counts.cells
+    return Votes(Cells(rows[places], columns[places], np.ones(len(places))))
+
+
+def disagreement(counts: Counts, votes: Votes, voters: Voters) -> float:
+    """The mean shortfall from 1 of the votes that samples get for their own cluster."""
+    return 1 - _kernels.rules.agreement(*counts.cells, *votes.cells, voters.cluster_weights)

@@ -1,0 +1,75 @@
+"""Seeded starts, and the best of several runs on a coreset."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import _tuning
+from .._data.coreset import Coreset
+from .._solvers.linkage import Tree
+from .._solvers.restarts import Run, best_of
+from .groups import settle
+from .loop import Fit, converge
+from .rules import Rule, modes, shares
+from .tally import Sweep, count_block
+
+
+def start_size(n_samples: int) -> int:
+    """Restarts on this many rows cost about as much as a sweep over all."""
+    return min(max(_tuning.START_ROWS, n_samples // 256), 16384)
+
+
+def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Cut the rows into twice as many groups as needed, and merge the most alike.
+
+    Seeding k groups directly nearly always misses some cluster once k is large.
+    """
+    groups, n_groups = coreset.pairs.spread(rng.random(min(2 * k + 4, len(coreset))))
+    if k > _tuning.SETTLE_SEEDS_ABOVE and n_groups > k:
+        # Among so many seeds, a noisy row's nearest is often a wrong one.
+        groups, n_groups = settle(coreset, groups, n_groups)
+    if n_groups <= k:
+        return groups
+    cells, sizes = coreset.block.count(groups, n_groups)
+    values = cells.values * np.sqrt(coreset.voters.cluster_weights)[cells.columns]
+    values /= np.sqrt(np.bincount(cells.rows, values * values))[cells.rows] + 1e-100
+    cosines = cells.with_values(values.astype(np.float32)).products(n_groups)
+    return Tree.grow(np.negative(cosines, out=cosines), sizes).cut(k)[groups]
+
+
+def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:
+    """Without `n_init`, end once the best recurs, and make fewer starts if each is much `work`."""
+    most = n_init or min(_tuning.MOST_STARTS, _tuning.WORK_FOR_STARTS // (work + 1))
+    return best_of(attempt, most, None if n_init else 2)
+
+
+def fit_coreset(
+    coreset: Coreset,
+    k: int,
+    rule: Rule,
+    rng: np.random.Generator,
+    n_init: int | None = None,
+    max_iter: int = 100,
+) -> np.ndarray:
+    """Return the coreset's clusters under the best of several runs of a rule."""
+
+    def descend(rule: Rule, start: Sweep) -> Fit:
+        return converge(coreset.voters, rule, start, coreset.block, max_iter)
+
+    def attempt(_: int) -> Fit:
+        fit = descend(rule, count_block(coreset.block, seeded_partition(coreset, k, rng), k, None))
+        if rule is not shares or not _held_by_own_votes(coreset, k, fit.objective):
+            return fit
+        # One row seldom makes a mode, so under that rule it is free to leave.
+        freed = descend(shares, descend(modes, Sweep(fit.sweep.counts)).sweep)
+        return freed if freed.objective < fit.objective - _tuning.TIE else fit
+
+    clusters = best_of_starts(attempt, n_init, k * coreset.block.codes.size).sweep.clusters
+    assert clusters is not None
+    return clusters
+
+
+def _held_by_own_votes(coreset: Coreset, k: int, objective: float) -> bool:
+    """Whether a row's own part in its cluster's shares rivals what the members agree on."""
+    by_chance = (coreset.weights / coreset.block.vocabulary.n_labels).sum() / coreset.weights.sum()
+    return bool(1 - objective - by_chance < _tuning.OWN_VOTES * k / coreset.n_drawn)

@@ -1,0 +1,59 @@
+"""One pass over all rows: reassign them, and count the result."""
+
+from dataclasses import replace
+from functools import partial, reduce
+
+import numpy as np
+
+from .. import _tuning
+from .._data.block import Block
+from .._data.sources import Resident, Source
+from .._model.model import Model, Overrides
+from .margins import sweep_deferred, sweep_resident
+from .tally import Sweep, add_sweeps, count_block, tally_block
+
+
+def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool = False) -> Sweep:
+    """`again` says that sweeps with similar tables will follow."""
+    k, n_labels = model.n_clusters, source.n_samples * source.n_members
+    n_votes = len(model.votes.cells.rows)
+    if (
+        again
+        and n_labels * (1 + k // 16) > max(_tuning.SWEEP_WITHOUT_MARGINS, 30 * n_votes)
+        and model.overrides is None
+    ):
+        if isinstance(source, Resident):
+            return sweep_resident(source.block, model, before)
+        return sweep_deferred(source, model, before)
+    if isinstance(source, Resident):
+        return count_block(source.block, model.clusters(source.block), k, before)
+    return reduce(add_sweeps, source.map(partial(_reassign_block, model=model)))
+
+
+def _reassign_block(block: Block, model: Model) -> Sweep:
+    return tally_block(block, model.clusters(block), model.n_clusters)
+
+
+def refilled(source: Source, model: Model, done: Sweep, spare: Block) -> tuple[Model, Sweep]:
+    """Give each cluster that a sweep left empty the worst-served of the spare rows."""
+    if done.sizes.all():
+        return model, done
+    rows, empty = worst_served(model.support(spare)[1], model.clusters(spare), done.sizes)
+    model = replace(model, overrides=Overrides(spare.codes[rows], empty))
+    return model, sweep(source, model, done)
+
+
+def worst_served(
+    scores: np.ndarray, clusters: np.ndarray, sizes: np.ndarray
+) -> tuple[list[int], np.ndarray]:
+    """Return a row of low score for each cluster of size 0, and those clusters; none is emptied."""
+    left = np.bincount(clusters, minlength=len(sizes))
+    empty = np.flatnonzero(sizes == 0).astype(np.int32)
+    rows: list[int] = []
+    for row in np.argsort(scores, kind="stable").tolist():
+        if len(rows) == len(empty):
+            break
+        if left[clusters[row]] > 1:
+            left[clusters[row]] -= 1
+            rows.append(row)
+    return rows, empty

@@ -1,0 +1,15 @@
+from numpy import ndarray
+
+def count(
+    codes: ndarray,
+    offsets: ndarray,
+    labels: ndarray,
+    before: ndarray | None,
+    repeats: ndarray | None,
+    counts: ndarray,
+) -> None: ...
+def overlaps(
+    columns: ndarray, offsets: ndarray, repeats: ndarray | None, out: ndarray, n_threads: int
+) -> None: ...
+def gather_overlaps(upper: ndarray, slots: ndarray, out: ndarray) -> None: ...
+def overlap_sums(shared: ndarray, starts: ndarray, out: ndarray) -> None: ...

@@ -1,0 +1,38 @@
+from numpy import ndarray
+
+def pack(
+    rows: ndarray,
+    columns: ndarray,
+    votes: ndarray,
+    floors: ndarray | None,
+    weights: ndarray,
+    owners: ndarray,
+    slots: ndarray,
+    scale: float,
+    spans: ndarray,
+    entries: ndarray,
+    whole_floors: ndarray,
+) -> None: ...
+def best_clusters(
+    codes: ndarray,
+    offsets: ndarray,
+    spans: ndarray,
+    entries: ndarray,
+    floors: ndarray,
+    base: ndarray,
+    mark: int,
+    unvoted: int,
+    labels: ndarray,
+    margins: ndarray | None,
+    tops: ndarray | None,
+    scratch: ndarray,
+) -> None: ...
+def scores(
+    codes: ndarray,
+    offsets: ndarray,
+    spans: ndarray,
+    entries: ndarray,
+    floors: ndarray,
+    base: ndarray,
+    out: ndarray,
+) -> None: ...

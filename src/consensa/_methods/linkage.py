@@ -1,0 +1,194 @@
+"""Consensus by average linkage on co-association: EAC and LWEA.
+
+Rule: merge the two groups of highest mean co-association, until k are left.
+Steps: group similar rows of the coreset, link the groups, and extend the cut to all rows.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels, _tuning
+from .._data.block import Block
+from .._data.coreset import Coreset
+from .._data.pairs import Pairs
+from .._data.sources import Source
+from .._data.vocabulary import starts_of
+from .._data.voters import Voters
+from .._fit.cuts import extend_cut
+from .._fit.groups import group_rows
+from .._fit.job import Job, Method
+from .._fit.loop import Fit
+from .._fit.options import Options
+from .._fit.reliability import cluster_reliability
+from .._fit.rules import shares
+from .._fit.run import run
+from .._model.model import Model, Overrides
+from .._model.result import Consensus
+from .._model.votes import NO_VOTES
+from .._solvers.linkage import Tree
+
+
+def group_similarity(coreset: Coreset, groups: np.ndarray, reliability: Any) -> np.ndarray:
+    """The mean co-association of the samples of each two groups."""
+    pairs = Pairs(coreset.block.take(groups.argsort(kind="stable")), coreset.weights, reliability)
+    return pairs.between_groups(starts_of(np.bincount(groups)))
+
+
+@dataclass(frozen=True)
+class _SampleTree:
+    """Spells a tree over groups of rows out to all samples, when that is asked for."""
+
+    tree: Tree
+    inner_heights: np.ndarray
+    groups: np.ndarray
+    sample: Block
+    voters: Voters
+    model: Model
+
+    def __call__(self) -> np.ndarray:
+        leaves = self._leaves(self.voters.source)
+        # A group is whole before it merges with another.
+        inner = self.inner_heights.copy()
+        np.minimum.at(inner, self.tree.merges.ravel(), self.tree.heights.repeat(2))
+        # Samples in order of their groups' heights leave the last sort little to do.
+        by_height = inner.argsort(kind="stable")
+        ranks = by_height.argsort().astype(np.int32)
+        order, bounds = _kernels.sparse_counts.sort_rows(
+            np.append(ranks, np.int32(-1))[leaves], None, len(inner)
+        )
+        unvoted, n_tails = order[: bounds[0]], np.diff(bounds) - 1
+        heads, tails = order[bounds[:-1]], np.delete(order, bounds[:-1])[bounds[0] :]
+        merges = np.concatenate([
+            np.column_stack([heads.repeat(n_tails), tails]),
+            heads[ranks[self.tree.merges]],
+            np.column_stack([np.full(len(unvoted), heads[0]), unvoted]),
+        ])  # fmt: skip
+        heights = np.concatenate(
+            [inner[by_height].repeat(n_tails), self.tree.heights, np.zeros(len(unvoted))]
+        )
+        order = heights.argsort(kind="stable")
+        return _kernels.linkage.scipy_tree(
+            merges.take(order, axis=0), np.maximum(1 + heights[order], 0)
+        )
+
+    def _leaves(self, source: Source) -> np.ndarray:
+        n_groups, weights = len(self.inner_heights), self.voters.weights
+        overrides = Overrides(self.sample.codes, self.groups)
+        leaves = np.array(
+            source.collect(Model(n_groups, weights, NO_VOTES, overrides).clusters, np.int32)
+        )
+        clusters = np.asarray(source.collect(self.model.clusters, np.int32))
+        if (leaves[clusters >= 0] >= 0).all():
+            return leaves
+        # A row outside the coreset joins its nearest group, or else some group of its own cluster.
+        votes = shares(self.sample.count(self.groups, n_groups), self.voters)
+        leaves = np.array(
+            source.collect(Model(n_groups, weights, votes, overrides).clusters, np.int32)
+        )
+        homes, some_group = np.empty(n_groups, int), np.empty(self.model.n_clusters, np.int32)
+        homes[self.groups] = cut = self.model.clusters(self.sample)
+        some_group[cut] = self.groups
+        astray = (clusters >= 0) & (homes[leaves] != clusters)
+        leaves[astray] = some_group[clusters[astray]]
+        return leaves
+
+
+def _link(job: Job, locally_weighted: bool) -> Fit:
+    coreset = job.coreset
+    most = max(
+        _tuning.LINKAGE_LEAVES
+        if len(coreset) <= _tuning.LINKAGE_LEAVES
+        else _tuning.LINKAGE_GROUPS,
+        job.k,
+    )
+    groups, _ = group_rows(coreset, most, job.rng())
+    similarity = group_similarity(
+        coreset, groups, cluster_reliability(coreset) if locally_weighted else None
+    )
+    # Not 1 - similarity, which would round away the small values that decide the last merges.
+    distance = np.negative(similarity, out=similarity)
+    inner_heights = distance.diagonal().astype(np.float64)
+    tree = Tree.grow(distance, np.bincount(groups, coreset.repeats))
+    fit = extend_cut(job, tree.cut(job.k)[groups], job.k)
+    whole = _SampleTree(tree, inner_heights, groups, coreset.sample, job.voters, fit.model)
+    return fit._replace(tree=whole)
+
+
+def eac(
+    data: Any, n_clusters: int | None = None, *,
+    weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
+    min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
+    n_threads: int | None = None, progress: bool | None = None, out: Any = None,
+) -> Consensus:  # fmt: skip
+    """Evidence accumulation: average linkage on co-association.
+
+    It is exact up to 5,000 distinct rows; beyond, the leaves are 3,000 groups of similar rows.
+
+    Parameters
+    ----------
+    data, n_clusters, weights, ..., out
+        As for `consensus`.
+
+    Returns
+    -------
+    Consensus
+        ``linkage`` is the tree, with heights 1 - co-association. ``objective`` is that of `ipvc`.
+
+    References
+    ----------
+    Fred and Jain (2005). Combining multiple clusterings using evidence accumulation. TPAMI 27.
+
+    Examples
+    --------
+    >>> cs.eac([[0, 0, 1], [0, 1, 2]], 2).linkage.tolist()
+    [[0.0, 1.0, 0.5, 2.0], [2.0, 3.0, 1.0, 3.0]]
+    """
+    options = Options.among(locals())
+    return run(
+        Method("eac", partial(_link, locally_weighted=False), _tuning.CUT_ROWS),
+        data,
+        n_clusters,
+        options,
+    )
+
+
+def lwea(
+    data: Any, n_clusters: int | None = None, *,
+    weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
+    min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
+    n_threads: int | None = None, progress: bool | None = None, out: Any = None,
+) -> Consensus:  # fmt: skip
+    """Locally weighted evidence accumulation.
+
+    As `eac`, but a base cluster weighs exp(-E / (0.4 m)), where E sums over the m members the
+    entropy, in bits, of their labels inside it.
+
+    Parameters
+    ----------
+    data, n_clusters, weights, ..., out
+        As for `consensus`.
+
+    Returns
+    -------
+    Consensus
+        As from `eac`.
+
+    References
+    ----------
+    Huang, Wang and Lai (2018). Locally weighted ensemble clustering. IEEE Trans. Cybernetics 48.
+
+    Examples
+    --------
+    >>> cs.lwea([[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [0, 0, 1, 1, 1]], 2).labels
+    array([0, 0, 0, 1, 1], dtype=int32)
+    """
+    options = Options.among(locals())
+    return run(
+        Method("lwea", partial(_link, locally_weighted=True), _tuning.CUT_ROWS),
+        data,
+        n_clusters,
+        options,
+    )

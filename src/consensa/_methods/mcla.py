@@ -1,0 +1,128 @@
+"""Consensus by clustering the base clusters: MCLA.
+
+Objective: the normalised cut of the base clusters' Jaccard graph, whose parts are meta-clusters.
+Rule: a sample joins the meta-cluster in which the largest share of base clusters hold it.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .. import _tuning
+from .._data.cells import Cells, one_a_column
+from .._data.coreset import Coreset
+from .._fit.job import Job, Method
+from .._fit.loop import Fit, scored
+from .._fit.options import Options
+from .._fit.rules import shares
+from .._fit.run import run
+from .._fit.starts import fit_coreset
+from .._model.model import Model
+from .._model.result import Consensus
+from .._model.votes import Votes
+from .._solvers.descent import descend
+from .._solvers.partitioners import metis
+from .._solvers.spectral import affords_eigenvectors, split, top_eigenpairs
+
+
+def _jaccard_graph(coreset: Coreset) -> Any:
+    """Weighted as if each member stood as often as its weight says."""
+    from scipy.sparse import coo_array
+
+    if len(coreset.sizes) <= _tuning.MOST_DENSE_OVERLAPS:
+        graph = coo_array(coreset.block.overlaps().astype(np.float64))
+    else:
+        graph = (coreset.one_hot.T @ (coreset.one_hot * coreset.repeats[:, None])).tocoo()
+    sizes, weights, a, b = coreset.sizes, coreset.voters.cluster_weights, graph.row, graph.col
+    graph.data *= weights[a] * weights[b] / (sizes[a] + sizes[b] - graph.data)
+    return graph
+
+
+def _likest(coreset: Coreset, clusters: np.ndarray, k: int) -> np.ndarray:
+    """For each base cluster, the cluster whose samples are most like its own."""
+    (rows, columns, shared), sizes = coreset.block.count(clusters, k)
+    jaccard = shared / (sizes[rows] + coreset.sizes[columns] - shared)
+    return Cells(rows, columns, jaccard).highest_rows(len(coreset.sizes))
+
+
+def _cut_base_clusters(job: Job, coreset: Coreset, balanced: bool) -> np.ndarray:
+    graph, weights, rng = _jaccard_graph(coreset), coreset.voters.cluster_weights, job.rng()
+    if balanced:
+        return metis(graph, weights, job.k, job.seed)
+    if not affords_eigenvectors(len(weights), job.k):
+        start = _likest(coreset, fit_coreset(coreset, job.k, shares, rng, n_init=1), job.k)
+        graph.data /= weights[graph.row] * weights[graph.col]
+        return descend(graph.tocsr().__matmul__, weights, start, job.k)
+    roots = np.sqrt(np.bincount(graph.row, graph.data))
+    graph.data /= roots[graph.row] * roots[graph.col]
+    matrix = graph.toarray() if 8 * graph.nnz > len(roots) ** 2 else graph.tocsr()
+    return split(top_eigenpairs(matrix, job.k, rng)[1], weights / weights.min(), job.k, rng)
+
+
+def _association(coreset: Coreset, meta: np.ndarray) -> Cells:
+    """The votes: each meta-cluster's is shared among its base clusters."""
+    totals = np.bincount(meta, coreset.voters.cluster_weights)[meta]
+    return one_a_column(meta, totals.min() / totals)
+
+
+def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
+    coreset = some = job.coreset
+    if len(coreset.sizes) > _tuning.MOST_DENSE_OVERLAPS:
+        some = coreset.thinned(
+            min(_tuning.MCLA_MEMBERS, max(2, math.isqrt(_tuning.MCLA_LINKS // len(coreset))))
+        )
+    meta = _cut_base_clusters(job, some, balanced)
+    if some is coreset:
+        return meta
+    clusters = Model(job.k, some.weights, Votes(_association(some, meta))).clusters(some.block)
+    return _likest(coreset, clusters, job.k)
+
+
+def _compete(job: Job, balanced: bool) -> Fit:
+    rows, _, values = _association(job.coreset, _meta_clusters(job, balanced))
+    seen, places = job.coreset.original_clusters()
+    votes = Votes(Cells(rows[places], seen.astype(np.int32), values[places]))
+    return scored(*job.vote(votes), shares, job.voters)
+
+
+def mcla(
+    data: Any, n_clusters: int | None = None, *, balanced: bool = False,
+    weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
+    min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
+    n_threads: int | None = None, progress: bool | None = None, out: Any = None,
+) -> Consensus:  # fmt: skip
+    """Meta-clustering.
+
+    A normalised cut of the Jaccard graph of the base clusters gives meta-clusters. Each sample
+    joins the one in which the largest share of base clusters hold it.
+
+    Parameters
+    ----------
+    balanced
+        As for `cspa`.
+    data, n_clusters, weights, ..., out
+        As for `consensus`.
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is that of `ipvc`.
+
+    References
+    ----------
+    Strehl and Ghosh (2002). Cluster ensembles. JMLR 3.
+
+    Examples
+    --------
+    >>> cs.mcla([[0, 0, 0, 1, 1], [0, 0, 0, 1, 1], [0, 0, 1, 1, 1]], 2).labels
+    array([0, 0, 0, 1, 1], dtype=int32)
+    """
+    options = Options.among(locals())
+    return run(
+        Method("mcla", partial(_compete, balanced=balanced), _tuning.CUT_ROWS),
+        data,
+        n_clusters,
+        options,
+    )

@@ -1,0 +1,197 @@
+"""The median partition: the labelling of least mean loss to the members.
+
+Rule: move one row at a time to the cluster where it adds least to the loss.
+Steps: from several starts, descend, rebuild some clusters, and descend again; extend the best.
+"""
+
+import copy
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _kernels, _tuning
+from .._checks import one_of, positive_int
+from .._data.coreset import Coreset
+from .._data.vocabulary import starts_of
+from .._fit.cuts import extend_cut
+from .._fit.job import Job, Method
+from .._fit.loop import Fit
+from .._fit.options import Options
+from .._fit.run import run
+from .._fit.start_options import Start
+from .._fit.starts import seeded_partition
+from .._fit.workspace import Workspace
+from .._model.result import Consensus
+from .._scores.formulas import SCORES
+from .._scores.tables import Tables
+from .._solvers.restarts import best_of
+from .._threads import chunks
+
+LOSSES = {"rand": "rand_distance", "vi": "variation_of_information"}
+
+
+class _Run(NamedTuple):
+    labels: np.ndarray
+    objective: float
+    n_iter: int
+    converged: bool
+
+
+class _Partition:
+    """Rows in at most `bound` clusters, at first in none. `loss` is up to a shared constant."""
+
+    def __init__(self, coreset: Coreset, loss: str, bound: int) -> None:
+        block, m = coreset.block, len(coreset.weights)
+        n = np.add.reduceat(coreset.sizes, block.vocabulary.starts[:-1]).astype(np.float64)
+        weights = coreset.weights / (n if loss == "vi" else np.maximum(n * (n - 1), 1))
+        whole = np.arange(min(coreset.repeats.sum() + 1, 1 << 16), dtype=np.float64)
+        logs = whole * np.log(np.maximum(whole, 1)) if loss == "vi" else None
+        self._data = block.codes, block.offsets, weights, coreset.repeats, logs
+        room = np.zeros(block.n_slots, np.int64)
+        room[block.slots] = np.minimum(replace(block, repeats=None).sizes(), bound)
+        self._work_per_row = 20 * m * int(room.max())
+        self.loss = 0.0
+        self._state = (
+            np.full(len(block), -1, np.int32),
+            np.zeros(bound, np.int64),
+            np.zeros((bound, 1 if block.codes.all() else m)),
+            starts_of(room)[:-1, None].repeat(2, axis=1),
+            np.zeros(room.sum(), np.int32),
+            np.zeros(room.sum()),
+        )
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self._state[0]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self._state[1]
+
+    def copy(self) -> "_Partition":
+        new = copy.copy(self)
+        new._state = copy.deepcopy(self._state)
+        return new
+
+    def move(self, rows: np.ndarray, targets: np.ndarray | None = None) -> bool:
+        """Move each row to its target, or else its best cluster. Say whether the loss changed."""
+        change = 0.0
+        for part in chunks(len(rows), self._work_per_row):
+            change += _kernels.median.reallocate(
+                *self._data, rows[part], None if targets is None else targets[part], *self._state
+            )
+        self.loss += change
+        return change != 0
+
+
+def _descend(state: _Partition, rng: np.random.Generator, max_iter: int) -> tuple[int, bool]:
+    for n_iter in range(1, max_iter + 1):
+        if not state.move(rng.permutation(len(state.labels))):
+            return n_iter, True
+    return max_iter, False
+
+
+def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> _Partition:
+    """Single moves cannot split or merge; dissolving a whole cluster can (Dahl et al. 2022)."""
+    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[:10]:
+        trial, rows = state.copy(), rng.permutation(np.flatnonzero(state.labels == cluster))
+        trial.move(rows, np.full(len(rows), -1, np.int32))
+        trial.move(rows)
+        trial.move(rows)
+        if trial.loss < state.loss - _tuning.TIE:
+            state = trial
+    return state
+
+
+def _fit(job: Job, loss: str, start: Start) -> Fit:
+    coreset, rng, bound = job.coreset, job.rng(), job.k
+    empty = _Partition(coreset, loss, bound)
+    n_labels = np.sort(coreset.block.vocabulary.n_labels)
+    work = coreset.block.codes.size * min(bound, n_labels[-1])
+    n_init = start.n_init or int(np.clip(8 * _tuning.MEDIAN_WORK_FOR_STARTS // work, 4, 32))
+
+    def labels_for(attempt: int) -> np.ndarray:
+        if start.init is not None:
+            return job.likeliest(start.counts(job))
+        if attempt % 4 == 1:
+            return np.full(len(coreset), -1, np.int32)
+        if attempt == 3:
+            return np.zeros(len(coreset), np.int32)
+        k = rng.choice(n_labels) if attempt else n_labels[len(n_labels) // 2]
+        return seeded_partition(coreset, min(k, bound), rng)
+
+    def attempt(number: int) -> _Run:
+        state = empty.copy()
+        state.move(np.arange(len(coreset)), labels_for(number))
+        _descend(state, rng, start.max_iter)
+        state = _rebuild_clusters(state, rng)
+        n_iter, converged = _descend(state, rng, start.max_iter)
+        return _Run(state.labels, state.loss, n_iter, converged)
+
+    times = None if start.n_init else _tuning.MEDIAN_RECURRENCES
+    best = best_of(attempt, n_init if start.init is None else 1, times, closeness=0)
+    used, clusters = np.unique(best.labels, return_inverse=True)
+    model, done = extend_cut(job, clusters, len(used))[:2]
+    tables = Tables(done.counts.cells, len(used), job.voters.vocabulary.starts)
+    weights = job.voters.weights * (tables.n >= min(2, tables.n.max()))
+    objective = float(np.average(SCORES[LOSSES[loss]](tables), weights=weights))
+    return Fit(model, done, objective, best.n_iter, best.converged)
+
+
+def _bound(n_clusters: int | None, job: Workspace) -> int:
+    most = int(job.voters.vocabulary.n_labels.max())
+    bound = n_clusters or max(_tuning.MEDIAN_LEAST_BOUND, 2 * most)
+    affordable = _tuning.MOST_CLUSTERS if n_clusters else _tuning.MEDIAN_MOST_BY_DEFAULT
+    if bound <= affordable:
+        return bound
+    are_all_equal = len(job.coreset_of(_tuning.MEDIAN_ROWS, most).weights) == 1
+    return min(bound, most if are_all_equal else affordable)
+
+
+def median_partition(
+    data: Any, n_clusters: int | None = None, *, loss: str = "rand", init: Any = None,
+    n_init: int | None = None, max_iter: int = 100,
+    weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
+    min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
+    n_threads: int | None = None, progress: bool | None = None, out: Any = None,
+) -> Consensus:  # fmt: skip
+    """Search for the labelling of least mean distance to the members. It finds its own k.
+
+    Parameters
+    ----------
+    data : Ensemble, or anything that one takes
+        Labels of shape (n_samples, n_members), or one label vector a member.
+    n_clusters : int, optional
+        An upper bound. By default 64, or twice the most clusters of any member, up to 4,096.
+    loss : {"rand", "vi"}, default "rand"
+        The Rand distance (Binder's loss), or the variation of information.
+    init : array of shape (n_samples,), optional
+        Labels to start from, in place of the seeded starts.
+    n_init : int, optional
+        The number of starts; by default 4 to 32, fewer for large data or once the best recurs.
+    max_iter : int, default 100
+        The most sweeps in one descent.
+    weights, ..., out
+        As for `consensus`.
+
+    Returns
+    -------
+    Consensus
+        ``objective`` is the weighted mean loss.
+
+    References
+    ----------
+    Dahl, Johnson and Müller (2022). Search algorithms and loss functions for Bayesian
+    clustering. JCGS 31.
+
+    Examples
+    --------
+    >>> cs.median_partition([[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 2, 2]]).labels
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    options = Options.among(locals())
+    bound = partial(_bound, None if n_clusters is None else positive_int(n_clusters, "n_clusters"))
+    fit = partial(_fit, loss=one_of(loss, LOSSES, "loss"), start=Start(init, n_init, max_iter))
+    return run(Method("median_partition", fit, _tuning.MEDIAN_ROWS, bound), data, None, options)

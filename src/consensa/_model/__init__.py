@@ -1,0 +1,1 @@
+"""Votes, the model, the result and its file."""

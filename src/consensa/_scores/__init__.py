@@ -1,0 +1,1 @@
+"""Contingency tables, and the formulas of the scores."""

@@ -1,0 +1,51 @@
+"""Moves between Arrow and NumPy that import neither pandas nor Arrow's compute functions.
+
+Either import takes as long as reading a large file.
+"""
+
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from .._data.factorize import number_rows
+
+_WIDEST_PADDED = 128
+
+
+class _Compute:
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module("pyarrow.compute"), name)
+
+
+pc = _Compute()
+
+
+def numpy_of(column: Any) -> np.ndarray:
+    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+    if column.null_count or not numeric:
+        return column.to_numpy(zero_copy_only=False)
+    return np.concatenate([np.from_dlpack(chunk) for chunk in getattr(column, "chunks", [column])])
+
+
+def arrow_of(values: np.ndarray) -> Any:
+    values = np.ascontiguousarray(values)
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
+
+
+def may_contain(texts: Any, letters: str) -> bool:
+    """Search a string array's bytes at once; a slice may answer for its neighbours too."""
+    content = texts.buffers()[2].to_pybytes()
+    return any(letter.encode() in content for letter in letters)
+
+
+def are_unique(texts: Any) -> bool:
+    width = pc.max(pc.binary_length(texts)).as_py()
+    if width > _WIDEST_PADDED:
+        return pc.count_distinct(texts).as_py() == len(texts)
+    # Several times faster than Arrow's hash table.
+    padded = pc.ascii_rpad(texts, width, " ").buffers()[2]
+    rows = np.frombuffer(padded, np.uint8, len(texts) * width).reshape(-1, width)
+    return len(number_rows(rows)[1]) == len(texts)
