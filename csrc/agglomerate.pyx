@@ -1,0 +1,1 @@
+"""The agglomerate kernel."""

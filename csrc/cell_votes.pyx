@@ -1,0 +1,1 @@
+"""The cell_votes kernel."""
