@@ -72,9 +72,13 @@ endfunction()
 add_custom_command(OUTPUT _views.c COMMAND ${CYTHON} --generate-shared _views.c VERBATIM)
 add_extension(_views baseline)
 
-foreach(name runtime cells chance dense_counts distinct median relabel rules sparse_counts)
+foreach(
+  name agglomerate cell_votes cells chance dense_counts distinct median relabel rules runtime
+  sparse_counts)
   add_kernel(${name} baseline)
 endforeach()
-foreach(name contingency dense_votes kmeans latent linkage narrow pairs scatter seeds sparse_votes)
+foreach(
+  name confidence contingency dense_votes kmeans latent linkage narrow neighbours pairs resample
+  scatter seeds silhouette sparse_votes walk)
   add_kernel(${name} ${LEVELS})
 endforeach()

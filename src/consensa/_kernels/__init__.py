@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .baseline import (
+    agglomerate,
+    cell_votes,
     cells,
     chance,
     dense_counts,
@@ -17,12 +19,13 @@ from .baseline import (
     rules,
     runtime,
     sparse_counts,
-)  # fmt: skip
+)
 
 __all__ = [
-    "cells", "chance", "contingency", "dense_counts", "dense_votes", "distinct", "kmeans", "latent",
-    "linkage", "median", "narrow", "pairs", "relabel", "rules", "runtime", "scatter", "seeds",
-    "sparse_counts", "sparse_votes",
+    "agglomerate", "cell_votes", "cells", "chance", "confidence", "contingency", "dense_counts",
+    "dense_votes", "distinct", "kmeans", "latent", "linkage", "median", "narrow", "neighbours",
+    "pairs", "relabel", "resample", "rules", "runtime", "scatter", "seeds", "silhouette",
+    "sparse_counts", "sparse_votes", "walk",
 ]  # fmt: skip
 
 LEVELS = ("baseline", "avx2", "avx512")[: runtime.best_cpu_level() + 1]
@@ -32,10 +35,23 @@ if level not in LEVELS:
     raise ValueError(f"CONSENSA_CPU is {level!r}; on this CPU it can be {', '.join(LEVELS)}.")
 
 if TYPE_CHECKING:
-    from .baseline import (  # noqa: I001
-        contingency, dense_votes, kmeans, latent, linkage, narrow, pairs, scatter, seeds,
+    from .baseline import (
+        confidence,
+        contingency,
+        dense_votes,
+        kmeans,
+        latent,
+        linkage,
+        narrow,
+        neighbours,
+        pairs,
+        resample,
+        scatter,
+        seeds,
+        silhouette,
         sparse_votes,
-    )  # fmt: skip
+        walk,
+    )
 else:
     # The kernels that are not imported above are built once a level.
     for _name in set(__all__) - set(globals()):
