@@ -1,1 +1,4 @@
-"""Thresholds, with their reasons."""
+"""Thresholds for features and graphs."""
+
+# In more dimensions, a k-d tree visits most points, and inner products are faster.
+TREE_DIMENSIONS = 7

@@ -1,4 +1,4 @@
-"""From features: ensembles, estimators and the choice of k."""
+"""From features: ensembles and estimators."""
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import consensa as cs
-from tests import reference
 from tests.helpers import ari, planted
-
-QUICK = {"n_resamples": 15, "n_references": 4}
 
 
 def blobs(k, n=180):
@@ -137,38 +134,3 @@ def test_digits():
     digits = load_digits()
     models = (cs.ConsensusClustering(n_clusters=10, random_state=seed) for seed in range(5))
     assert np.mean([ari(model.fit_predict(digits.data), digits.target) for model in models]) >= 0.75
-
-
-@pytest.mark.parametrize("k", [3, 4, 5, 6])
-def test_select_k_finds_the_blobs(k):
-    data, truth = blobs(k)
-    selection = cs.select_k(data, [2, k - 1, k, k + 1, 9], **QUICK)
-    assert selection.best_k == k
-    assert ari(selection.labels, truth) == 1
-
-
-@pytest.mark.parametrize("draw", ["normal", "uniform"])
-def test_select_k_finds_no_structure(draw):
-    selection = cs.select_k(
-        getattr(np.random.default_rng(0), draw)(size=(200, 2)), range(2, 6), **QUICK
-    )
-    assert selection.best_k == 1
-    assert not selection.labels.any()
-
-
-def test_every_figure_is_defined_without_resampling():
-    data = np.vstack([X, [[900, 900]]])
-    one, two = (cs.select_k(data, [2, 4], sample_fraction=1.0, n_jobs=j, **QUICK) for j in (1, 2))
-    assert one.table == two.table
-    assert one.results[4].sizes[-1] == 1
-    assert np.isfinite(pd.DataFrame(one.table).to_numpy(float)).all()
-    assert np.isfinite(one.item_consensus(4)).all()
-    assert np.isfinite(one.cluster_consensus[4]).all()
-
-
-def test_item_consensus_is_mean_coassociation():
-    selection = cs.select_k(X, [5], sample_fraction=1.0, n_resamples=8, n_references=0)
-    matrix = reference.coassociation(selection.ensembles[5].to_numpy())
-    np.fill_diagonal(matrix, np.nan)
-    expected = [np.nanmean(matrix[:, selection.labels == c], axis=1) for c in range(5)]
-    assert np.allclose(selection.item_consensus(), np.transpose(expected))

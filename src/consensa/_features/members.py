@@ -12,6 +12,7 @@ import numpy as np
 from .. import _threads, _tuning
 from .._checks import is_integer, positive_int, require, seed_from
 from .._data.ensemble import Ensemble, numbered_labels
+from .._data.matrices import as_features, take
 from .._progress import advance, progress_bar
 
 
@@ -38,13 +39,13 @@ class Member:
         return labels, self if keep else None
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.clusterer.predict(X if self.columns is None else _take(X, self.columns, 1))
+        return self.clusterer.predict(X if self.columns is None else take(X, self.columns, 1))
 
     def _part(self, X: Any) -> Any:
         if self.rows is not None:
-            X = _take(X, self.rows, 0)
-            X = _take(X, self.rows, 1) if is_pairwise(self.clusterer) else X
-        return X if self.columns is None else _take(X, self.columns, 1)
+            X = take(X, self.rows, 0)
+            X = take(X, self.rows, 1) if is_pairwise(self.clusterer) else X
+        return X if self.columns is None else take(X, self.columns, 1)
 
     def _labels(self, X: Any) -> tuple[Any, Any]:
         if not hasattr(self.clusterer, "fit") and not hasattr(self.clusterer, "fit_predict"):
@@ -91,18 +92,6 @@ def _thread_pools() -> Any:
 def is_pairwise(clusterer: Any) -> bool:
     settings = (getattr(clusterer, name, None) for name in ("metric", "affinity"))
     return any(isinstance(value, str) and value.startswith("precomputed") for value in settings)
-
-
-def _take(X: Any, places: np.ndarray, axis: int) -> Any:
-    table = getattr(X, "iloc", X)
-    return table[:, places] if axis else table[places]
-
-
-def as_features(X: Any) -> Any:
-    X = X.tocsr() if hasattr(X, "tocsr") else X if hasattr(X, "iloc") else np.asarray(X)
-    if len(X.shape) != 2 or 0 in X.shape:
-        raise ValueError(f"X must be 2-D, samples by features, but has shape {X.shape}.")
-    return X
 
 
 def as_counts(ks: Any, name: str) -> list[int]:

@@ -1,0 +1,39 @@
+"""Leiden communities, through igraph."""
+
+import random
+import threading
+from typing import Any
+
+import numpy as np
+
+from .._checks import require
+
+# igraph has one random generator for the whole process.
+_LOCK = threading.Lock()
+
+
+class Network:
+    """A graph of symmetric CSR weights, made ready once for many runs."""
+
+    def __init__(self, weights: Any) -> None:
+        cells = weights.tocoo()
+        upper = cells.row < cells.col
+        ends = zip(cells.row[upper].tolist(), cells.col[upper].tolist(), strict=True)
+        self.graph = require("igraph", "graph").Graph(weights.shape[0], list(ends))
+        values = cells.data[upper]
+        self.weights = None if (values == values[:1]).all() else values.tolist()
+
+    def leiden(self, resolution: float = 1.0, seed: int = 0, n_iterations: int = 2) -> np.ndarray:
+        """One run that maximises modularity. Return each node's community, as int32."""
+        if not self.graph.ecount():
+            return np.arange(self.graph.vcount(), dtype=np.int32)
+        igraph = require("igraph", "graph")
+        with _LOCK:
+            igraph.set_random_number_generator(random.Random(seed))
+            try:
+                found = self.graph.community_leiden(
+                    "modularity", self.weights, resolution, n_iterations=n_iterations
+                )
+            finally:
+                igraph.set_random_number_generator(random)
+        return np.array(found.membership, np.int32)

@@ -1,0 +1,65 @@
+"""Exact nearest neighbours by Euclidean distance, and their graph."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _kernels, _tuning_features
+from .._data.graphs import symmetric
+from .._data.matrices import is_sparse
+from .._threads import in_threads, threads_for
+
+# Inner products that are scanned while they are still in the cache.
+_PRODUCTS_PER_STEP = 1 << 19
+
+
+def nearest(points: Any, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distances and places of each query's k nearest points, each of shape (q, k)."""
+    (n, d), n_queries = points.shape, queries.shape[0]
+    if d <= _tuning_features.TREE_DIMENSIONS:
+        from scipy.spatial import KDTree
+
+        points, queries = (x.toarray() if is_sparse(x) else x for x in (points, queries))
+        workers = threads_for(200 * n_queries * k)
+        distances, places = KDTree(points).query(queries, k, workers=workers)
+        return distances.reshape(-1, k), places.reshape(-1, k).astype(np.int32)
+
+    # Far from the origin, inner products would lose the differences.
+    shift = None if is_sparse(points) or is_sparse(queries) else points[0].astype(np.float64)
+    points, norms = _with_norms(points, shift)
+    columns = points.T.tocsr() if is_sparse(points) else np.ascontiguousarray(points.T)
+    squares, places = np.empty((n_queries, k)), np.empty((n_queries, k), np.int32)
+    step = max(_PRODUCTS_PER_STEP // n, min(d, 256))
+
+    def search(start: int) -> None:
+        rows = slice(start, start + step)
+        part, own = _with_norms(queries[rows], shift)
+        products = part @ columns
+        products = products.toarray() if is_sparse(products) else np.ascontiguousarray(products)
+        _kernels.neighbours.keep_nearest(products, own, norms, squares[rows], places[rows])
+
+    in_threads(search, range(0, n_queries, step), threads_for(n * n_queries))
+    return np.sqrt(squares), places
+
+
+def _with_norms(points: Any, shift: np.ndarray | None) -> tuple[Any, np.ndarray]:
+    points = points.astype(np.float64) if shift is None else points - shift
+    squares = points.multiply(points) if is_sparse(points) else points * points
+    return points, np.asarray(squares.sum(axis=1)).ravel()
+
+
+def neighbours(points: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `nearest`, for each point's k nearest other points, or all of them if they are fewer."""
+    n = points.shape[0]
+    distances, places = nearest(points, points, min(k + 1, n))
+    # Among its copies, a point may come anywhere, or not at all.
+    others = places != np.arange(n)[:, None]
+    others[others.all(axis=1), -1] = False
+    return distances[others].reshape(n, -1), places[others].reshape(n, -1)
+
+
+def neighbour_graph(points: Any, k: int) -> Any:
+    """Symmetric CSR weights: 1 where either point is among the other's k nearest."""
+    places = neighbours(points, k)[1]
+    heads = np.arange(len(places)).repeat(places.shape[1])
+    return symmetric(heads, places.ravel(), np.ones(places.size), len(places))
