@@ -1,6 +1,7 @@
 """Arithmetic on tables held as their occupied cells, in order of column and then of row."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 import numpy as np
@@ -105,3 +106,101 @@ def products(
         if work > WORK_PER_CHUNK:
             PyErr_CheckSignals()
             work = 0
+
+
+cdef struct Step:
+    double distance
+    int64_t turn
+    int64_t column
+
+
+cdef inline bint precedes(Step a, Step b) noexcept:
+    # Equal distances go in turn, so that a search among ties is breadth first.
+    return a.distance < b.distance or (a.distance == b.distance and a.turn < b.turn)
+
+
+cdef inline void push(Step* heap, Py_ssize_t size, Step step) noexcept:
+    while size and precedes(step, heap[(size - 1) // 2]):
+        heap[size] = heap[(size - 1) // 2]
+        size = (size - 1) // 2
+    heap[size] = step
+
+
+cdef inline Step pop(Step* heap, Py_ssize_t last) noexcept:
+    cdef Step first = heap[0]
+    cdef Py_ssize_t at = 0, child = 1
+    while child < last:
+        child += child + 1 < last and precedes(heap[child + 1], heap[child])
+        if not precedes(heap[child], heap[last]):
+            break
+        heap[at], at, child = heap[child], child, 2 * child + 1
+    heap[at] = heap[last]
+    return first
+
+
+def match(
+    const int64_t[::1] bounds, const int64_t[::1] rows, const int64_t[::1] columns,
+    const double[::1] gains, Py_ssize_t n_columns,
+):
+    """Return each row's cell in a matching of most gain, or -1. Row r has bounds[r]:bounds[r + 1].
+
+    Each row enters by the cheapest path that ends at a free column, or at a row that gives its
+    column up. Prices keep profit[row] + price[column] >= gain, with equality on the matches.
+    """
+    cdef Py_ssize_t n_rows = bounds.shape[0] - 1
+    result = np.full(n_rows, -1, INT64)
+    cdef int64_t[::1] chosen = result, owner = np.full(n_columns, -1, INT64)
+    cdef int64_t[::1] via = empty(n_columns, INT64), reached = empty(n_columns, INT64)
+    cdef double[::1] profit = zeros(n_rows), price = zeros(n_columns)
+    cdef double[::1] distance = np.full(n_columns, np.inf)
+    cdef int64_t[::1] room = empty(3 * gains.shape[0] + 3, INT64)
+    cdef Step* heap = <Step*>&room[0]
+    cdef Step step
+    cdef Py_ssize_t root, row, column, cell, i, size, n_reached, last_row, last_column, turn = 0
+    cdef double best, here, further
+    for root in range(n_rows):
+        for cell in range(bounds[root], bounds[root + 1]):
+            profit[root] = max(profit[root], gains[cell] - price[columns[cell]])
+        row, here, size, n_reached = root, 0, 0, 0
+        best, last_row, last_column = profit[root], root, -1
+        while row >= 0:
+            if here + profit[row] < best:
+                best, last_row, last_column = here + profit[row], row, -1
+            for cell in range(bounds[row], bounds[row + 1]):
+                column = columns[cell]
+                further = here + max(0.0, profit[row] + price[column] - gains[cell])
+                if further < best and further < distance[column]:
+                    via[column] = cell
+                    if owner[column] < 0:
+                        best, last_column = further, column
+                        continue
+                    if distance[column] == INFINITY:
+                        reached[n_reached] = column
+                        n_reached += 1
+                    distance[column] = further
+                    push(heap, size, Step(further, turn, column))
+                    size, turn = size + 1, turn + 1
+            row = -1
+            while row < 0 and size and heap[0].distance < best:
+                size -= 1
+                step = pop(heap, size)
+                if step.distance == distance[step.column]:
+                    row, here = owner[step.column], step.distance
+        profit[root] -= best
+        for i in range(n_reached):
+            column = reached[i]
+            further = max(0.0, best - distance[column])
+            price[column] += further
+            profit[owner[column]] -= further
+            distance[column] = INFINITY
+        column = last_column
+        if column < 0 and last_row != root:
+            column, chosen[last_row] = columns[chosen[last_row]], -1
+        while column >= 0:
+            row = rows[via[column]]
+            cell, chosen[row], owner[column] = chosen[row], via[column], row
+            column = columns[cell] if cell >= 0 else -1
+        if turn > WORK_PER_CHUNK // 16:
+            PyErr_CheckSignals()
+            turn = 0
+    return result

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import _kernels
-from .._data.cells import Counts
+from .._data.cells import Cells, Counts
 from .._data.coreset import Coreset
 from .._scores.formulas import adjusted_rand
-from .._scores.tables import from_square_sums, overlap_pairs
+from .._scores.tables import from_square_sums
 
 
 def member_agreement(
@@ -26,6 +26,15 @@ def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> 
     """scores[member, judge], for some of the coreset's members."""
     block, vocabulary = coreset.block, coreset.block.vocabulary
     if judges is coreset and 3 * len(vocabulary) ** 2 <= block.codes.size * len(members):
-        return adjusted_rand(overlap_pairs(block.overlaps(), vocabulary.starts))[members]
-    counts = (judges.block.count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
+        shared = block.overlaps()
+        counts = (_counts_in(shared, vocabulary.span(j)) for j in members)
+    else:
+        count = judges.block.count
+        counts = (count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
     return np.concatenate([member_agreement(judges, own) for own in counts])
+
+
+def _counts_in(shared: np.ndarray, member: slice) -> Counts:
+    """One member's rows of H'H."""
+    cells = _kernels.sparse_counts.occupied(shared[member], np.arange(len(shared), dtype=np.int64))
+    return Counts(Cells(*cells), shared.diagonal()[member])

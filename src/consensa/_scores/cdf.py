@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from .._data.block import Block
 from .._data.coreset import distinct_rows, rows_at
 from .._data.pairs import Pairs
 from .._data.voters import Voters
+from .coassociation import pair_coassociation
 
 STEPS = 100
 
@@ -76,9 +76,8 @@ def _sampled_histogram(voters: Voters, rng: np.random.Generator) -> np.ndarray:
     size = min(1_000_000, _tuning.CDF_SAMPLED_LABELS // (2 * m))
     first = rng.integers(n, size=size)
     chosen = np.append(first, (first + rng.integers(1, n, size=size)) % n)
-    a, b = np.split(rows_at(voters.source, chosen), 2)
-    sum_weights = partial(np.einsum, "ij,j->i")
-    both = sum_weights((a > 0) & (b > 0), voters.weights)
-    place = STEPS * sum_weights((a > 0) & (a == b), voters.weights)[both > 0] / both[both > 0]
+    rows = rows_at(voters.source, chosen)
+    shares = pair_coassociation(rows, voters.weights, *np.arange(2 * size).reshape(2, size))
+    place = STEPS * shares[~np.isnan(shares)]
     bins = np.floor(place + 1e-9) + np.ceil(place - 1e-9)
     return np.bincount(bins.astype(np.int64), minlength=2 * STEPS + 2)

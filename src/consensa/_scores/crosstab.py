@@ -124,8 +124,8 @@ def pairs_of(a: Any, b: Any, missing_label: Any, strict: bool) -> PairCounts:
     return PairCounts(*(int(count[0]) for count in found.table(missing_label).pairs))
 
 
-def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, np.ndarray]:
-    """Return a labelling's table against each member, from one pass, and its labels' names."""
+def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, Any, np.ndarray]:
+    """Return a labelling's table against each member, its labels as numbers, and their names."""
     if hasattr(labels, "__len__") and len(labels) == ensemble.n_members != ensemble.n_samples:
         raise ValueError(
             f"labels has {len(labels)} labels, but the ensemble reads as {ensemble.n_samples} "
@@ -135,11 +135,11 @@ def member_tables(labels: Any, ensemble: Ensemble) -> tuple[Tables, np.ndarray]:
         labels_in(labels), ensemble.n_samples, ensemble.index, ensemble.missing_label, "labels"
     )
     cells = _member_cells(ensemble.source, numbers, len(names))
-    return Tables(cells, len(names), ensemble.source.vocabulary.starts), names
+    return Tables(cells, len(names), ensemble.source.vocabulary.starts), numbers, names
 
 
 def agreement_by_cluster(labels: Any, ensemble: Ensemble) -> np.ndarray:
-    tables, names = member_tables(labels, ensemble)
+    tables, _, names = member_tables(labels, ensemble)
     rows, _, counts = tables.cells
     weights = ensemble.weights / ensemble.weights.max()
     together = np.bincount(rows, weights[tables.cell_tables] * counts * (counts - 1.0), len(names))

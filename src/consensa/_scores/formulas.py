@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _kernels
 from .._checks import one_of
-from .._solvers.assignment import matched_samples
+from .._solvers.assignment import best_matches
 from .._threads import chunks, threads_for
 from .tables import PairCounts, Tables
 
@@ -108,7 +108,7 @@ def purity(tables: Tables) -> np.ndarray:
 
 
 def matched_accuracy(tables: Tables) -> np.ndarray:
-    matched = [matched_samples(one.cells, one.row_sums[0], one.column_sums) for one in tables]
+    matched = [best_matches(one.cells).values.sum() for one in tables]
     return ratio(np.array(matched), tables.n, 1)
 
 

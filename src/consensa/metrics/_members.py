@@ -51,7 +51,7 @@ def _of_pairs(
         a, b = joined(labels, other)
         return formula(pairs_of(a, b, as_missing_label(missing_label), False))
     ensemble = _ensemble(other, weights, sample_axis, missing_label)
-    tables, _ = member_tables(labels, ensemble)
+    tables, *_ = member_tables(labels, ensemble)
     # A member that shares no pair with the labelling says nothing about it.
     weights = ensemble.weights * (tables.n >= min(2, ensemble.n_samples))
     values = formula(tables.pairs)
@@ -182,7 +182,7 @@ def anmi(
     0.5
     """
     ensemble = _ensemble(ensemble, weights, sample_axis, missing_label)
-    tables, _ = member_tables(labels, ensemble)
+    tables, *_ = member_tables(labels, ensemble)
     scores = formulas.normalized_mutual_info(tables, "geometric") * (tables.information > 0)
     return _mean(scores, ensemble.weights / ensemble.weights.max() * tables.n)
 
@@ -218,7 +218,7 @@ def member_agreement(
     array([0. , 0.5])
     """
     score = formulas.score_named(metric)
-    tables, _ = member_tables(labels, _ensemble(ensemble, None, sample_axis, missing_label))
+    tables, *_ = member_tables(labels, _ensemble(ensemble, None, sample_axis, missing_label))
     return np.where(tables.n > 0, score(tables), np.nan)
 
 
