@@ -136,7 +136,7 @@ def test_pickles():
         (7, {}, "data must be"),
         ("runs.csv", {}, "data frame"),
         ([[0, 1]], {"sample_axis": 2}, "sample_axis"),
-        ([[0, 1]], {"missing_label": [1]}, "missing_label"),
+        ([[0, 1]], {"missing_label": [[1]]}, "missing_label"),
         ([[0, 1], [0, 1]], {"weights": [1, -1]}, "negative"),
         ([[0, 1], [0, 1]], {"weights": [0, 0]}, "all zero"),
         ([[0, 1], [0, 1]], {"weights": [1, np.nan]}, "finite"),

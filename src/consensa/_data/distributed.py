@@ -24,10 +24,6 @@ T = TypeVar("T")
 _COPYING_PROTOCOL = 4
 
 
-def is_dask(data: Any) -> bool:
-    return type(data).__module__.startswith("dask") and hasattr(data, "to_delayed")
-
-
 def _encode(part: Any, missing_label: Any) -> Block:
     # Dask already runs one task a core.
     with thread_limit(1):

@@ -8,12 +8,18 @@ from typing import Any
 import numpy as np
 
 from .block import Block
-from .distributed import Distributed, is_dask
+from .distributed import Distributed
 from .encode import encode
-from .factorize import as_missing_label, as_vector, factorize
-from .forms import as_table, check_two_dimensions, is_series, on_index
+from .factorize import as_missing_label, as_vector, factorize, without_missing
+from .forms import as_table, check_two_dimensions, is_series
+from .labellings import is_dask, is_list_of_sets, labels_and_names
+from .missing import is_missing
+from .names import names_of, positions
+from .orientation import check_length, check_orientation, checked_axis, cure_for
+from .orientation import default_axis as default_axis
 from .sources import Resident, Source
 from .stored import is_parquet, is_stored_array, open_path, stream_array, stream_parquet
+from .vocabulary import Vocabulary
 
 
 class Ensemble:
@@ -70,9 +76,7 @@ class Ensemble:
                 raise ValueError("data is already an Ensemble: give missing_label when making it.")
             self.__dict__.update(data.__dict__)
         else:
-            if not (sample_axis is None or (np.ndim(sample_axis) == 0 and sample_axis in (0, 1))):
-                raise ValueError(f"sample_axis must be 0, 1 or None, not {sample_axis!r}.")
-            self.sample_axis = None if sample_axis is None else int(sample_axis)
+            self.sample_axis = checked_axis(sample_axis)
             self.missing_label = as_missing_label(missing_label)
             self.member_names = self.index = None
             self._open(open_path(data) if isinstance(data, str | os.PathLike) else data)
@@ -102,12 +106,8 @@ class Ensemble:
     def _check_shape(self, n: int, m: int, data: Any) -> None:
         if m == 0 or n == 0:
             raise ValueError(f"data is empty: it has {n} samples and {m} members.")
-        if m > n and self.sample_axis is None:
-            axis = default_axis(data)
-            raise ValueError(
-                f"data reads as {n} samples and {m} members, which looks the wrong way round. "
-                f"Pass sample_axis={1 - axis} for {m} samples, or sample_axis={axis} to confirm."
-            )
+        if self.sample_axis is None:
+            check_orientation(n, m, cure_for(data))
 
     @property
     def n_samples(self) -> int:
@@ -152,10 +152,6 @@ def _numbers(block: Block) -> np.ndarray:
     return block.ranks().astype(np.int32) - 1
 
 
-def default_axis(data: Any) -> int:
-    return int(isinstance(data, list | tuple | Mapping))
-
-
 def is_deferred(labels: Any) -> bool:
     return is_dask(labels) or is_stored_array(labels)
 
@@ -172,17 +168,40 @@ def vector_source(labels: Any, missing_label: Any, what: str) -> Source:
 def numbered_labels(
     labels: Any, n_samples: int | None, index: Any, missing_label: Any, what: str
 ) -> tuple[Any, np.ndarray]:
-    """Number one more labelling of an ensemble's samples; return the numbers and their names."""
-    if is_deferred(labels):
-        source = vector_source(labels, missing_label, what)
-        numbers = source.collect(partial(Block.member_labels, member=0), np.int32)
-        names = source.vocabulary.names
-    else:
-        vector = as_vector(on_index(labels, index, what), what)
-        numbers, names = factorize(vector, missing_label, what)
-    if n_samples not in (None, len(numbers)):
-        raise ValueError(f"{what} has {len(numbers)} labels, but there are {n_samples} samples.")
+    """Number a labelling in any form, on the samples that `index` names, or else by position.
+
+    Return an int32 number a sample, -1 where it has no label, and each number's label.
+    """
+    vector, own = labels_and_names(labels, what)
+    if index is not None and is_dask(labels):
+        own = names_of(labels)
+    elif index is None and n_samples is not None and is_list_of_sets(labels):
+        # Sets have no order, so against samples without names they must hold row numbers.
+        if own.dtype == object or own.min(initial=0) < 0 or own.max(initial=0) >= n_samples:
+            raise ValueError(f"{what} holds sets of names, but the other input has no names.")
+        index = np.arange(n_samples)
+    places = positions(own, index, what)
+    numbers, names = _numbered(vector, missing_label, what)
+    if places is not None:
+        numbers, kept = factorize(np.append(numbers, np.int32(-1))[places], -1, what)
+        names = names[kept]
+    if n_samples is not None:
+        check_length(len(numbers), n_samples, None, what)
     return numbers, names
+
+
+def _numbered(vector: Any, missing_label: Any, what: str) -> tuple[Any, np.ndarray]:
+    if not is_deferred(vector):
+        return without_missing(*factorize(as_vector(vector, what), None, what), missing_label)
+    source = vector_source(vector, None, what)
+    vocabulary = source.vocabulary
+    if not (kept := ~is_missing(vocabulary.names, missing_label)).all():
+        starts = np.array([0, kept.sum()])
+        source = source.view(
+            None, Vocabulary(starts, vocabulary.names[kept], vocabulary.first_rows[kept])
+        )
+    numbers = source.collect(partial(Block.member_labels, member=0), np.int32)
+    return numbers, source.vocabulary.names
 
 
 def checked_weights(weights: Any, n_members: int, names: tuple[Any, ...] | None) -> np.ndarray:

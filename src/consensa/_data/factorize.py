@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _kernels
 from .._checks import is_a
+from .missing import is_missing, marks_of
 
 
 class FractionalLabels(ValueError):
@@ -81,13 +82,24 @@ def is_plain(vector: Any) -> bool:
 def factorize(vector: Any, missing_label: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
     """Return an int32 number for each sample, -1 where missing, and each number's label.
 
-    The labels come as int64, or as Python objects if some are not such integers.
+    The labels come as int64, or as Python objects if some are not such integers. Marks are
+    taken as they stand, since the vector may be only a part of a clustering.
     """
     numbers, values = _number(vector, what)
-    renumbered, names = _tidy(values, missing_label, what)
+    renumbered, names = _tidy(values, what)
     if renumbered is not None:
         _kernels.relabel.rename(numbers, renumbered, 1)
-    return numbers, names
+    return without_missing(numbers, names, marks_of(missing_label))
+
+
+def without_missing(
+    numbers: np.ndarray, names: np.ndarray, missing_label: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    """Turn the numbers of marks into -1, in place, and close the gaps."""
+    if missing_label in (None, ()) or (kept := ~is_missing(names, missing_label)).all():
+        return numbers, names
+    _kernels.relabel.rename(numbers, np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32), 1)
+    return numbers, name_array(names[kept].tolist()) if names.dtype == object else names[kept]
 
 
 def _number(vector: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
@@ -139,25 +151,18 @@ def _number_column(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
     return np.array(numbered.fill_null(-1).to_numpy(), np.int32), np.fromiter(found, object)
 
 
-def _tidy(values: np.ndarray, missing_label: Any, what: str) -> tuple[Any, np.ndarray]:
-    """Drop missing marks and merge equal labels. Return each value's new number, or None."""
+def _tidy(values: np.ndarray, what: str) -> tuple[Any, np.ndarray]:
+    """Drop NaN and its like, and merge equal labels. Return each value's new number, or None."""
     if values.dtype.kind == "f":
         whole = (values == np.floor(values)) & (np.abs(values) < np.float64(2**62))
         if not whole.all():
             # The first oddity is the one to name, and features fail on it at once.
             _name(values[np.argmin(whole)], what)
-    numbers: dict[Any, int] = {}
     if values.dtype.kind in "iub" and (not len(values) or int(values.max()) < 2**63):
-        names = values.astype(np.int64)
-        if not isinstance(missing_label, int) or not (kept := names != missing_label).size:
-            return None, names
-        if kept.all():
-            return None, names
-        return np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32), names[kept]
-    # A label column that went through text keeps its missing mark.
-    marks = (None,) if missing_label is None else (None, missing_label, str(missing_label))
+        return None, values.astype(np.int64)
+    numbers: dict[Any, int] = {}
     renumbered = [
-        -1 if (name := _name(value, what)) in marks else numbers.setdefault(name, len(numbers))
+        -1 if (name := _name(value, what)) is None else numbers.setdefault(name, len(numbers))
         for value in values.tolist()
     ]
     return np.array(renumbered, np.int32), name_array(list(numbers))
@@ -166,6 +171,8 @@ def _tidy(values: np.ndarray, missing_label: Any, what: str) -> tuple[Any, np.nd
 def _name(value: Any, what: str) -> Any:
     if type(value) is str:
         return value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     if isinstance(value, np.generic):
         value = float(value) if isinstance(value, np.floating) else value.item()
     if (value != value) is not False or is_a(value, "numpy.ma.core", "MaskedConstant"):
@@ -187,6 +194,12 @@ def name_array(names: list[Any]) -> np.ndarray:
 
 
 def as_missing_label(missing_label: Any) -> Any:
-    if not (missing_label is None or np.isscalar(missing_label)):
-        raise TypeError(f"missing_label must be one label or None, not {missing_label!r}.")
-    return _name(missing_label, "missing_label")
+    """Return None, one mark, or a tuple of marks."""
+    several = isinstance(missing_label, list | tuple | set | frozenset | range | np.ndarray)
+    marks = list(missing_label) if several else [missing_label]
+    if not all(mark is None or np.isscalar(mark) for mark in marks):
+        raise TypeError(
+            f"missing_label must be a label, a list of labels or None, not {missing_label!r}."
+        )
+    marks = [_name(mark, "missing_label") for mark in marks]
+    return tuple(mark for mark in marks if mark is not None) if several else marks[0]

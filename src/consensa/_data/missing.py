@@ -1,0 +1,47 @@
+"""Which labels mean "no vote".
+
+NaN, None and their like always do. Beyond them, `missing_label` is None, one mark, or a tuple of
+marks; each counts in its text form too. A bare -1, the default, follows the conventions of
+clusterers: HDBSCAN's -2 and -3 are marks too, and a clustering into -1 and 1 has no mark.
+"""
+
+from typing import Any
+
+import numpy as np
+
+_BY_TEXT = {str(number): number for number in range(-4, 2)}
+
+
+def marks_of(missing_label: Any) -> tuple[Any, ...]:
+    if isinstance(missing_label, tuple):
+        return missing_label
+    return () if missing_label is None else (missing_label,)
+
+
+def main_mark(missing_label: Any) -> Any:
+    """The one mark to encode with, and to write for a missing label; None if there is none."""
+    return next(iter(marks_of(missing_label)), None)
+
+
+def is_missing(labels: np.ndarray, missing_label: Any) -> np.ndarray:
+    """Tell which of `labels`, all those that occur in one clustering, are marks."""
+    marks = _usual_marks(labels) if missing_label == -1 else marks_of(missing_label)
+    if labels.dtype == object:
+        known = {*marks, *map(str, marks)}
+        return np.fromiter(map(known.__contains__, labels.tolist()), bool, len(labels))
+    found = np.zeros(len(labels), bool)
+    for mark in marks:
+        if isinstance(mark, int):
+            found |= labels == mark
+    return found
+
+
+def _usual_marks(labels: np.ndarray) -> tuple[int, ...]:
+    if labels.dtype == object:
+        numbers = (x if type(x) is int else _BY_TEXT.get(x, 0) for x in labels.tolist())
+        labels = np.fromiter(numbers, object, len(labels))
+    lowest = labels.min(initial=0)
+    if lowest == -1 and len(labels) == 2 and labels.max() == 1:
+        return ()
+    # A clustering that counts downward uses negative numbers as names.
+    return (-1, -2, -3) if -3 <= lowest < -1 <= labels.max() else (-1,)
