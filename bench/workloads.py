@@ -32,3 +32,46 @@ def planted(
         if missing:
             member[rng.random(n) < missing] = -1
     return np.ascontiguousarray(labels.T), truth
+
+
+def singles(n: int, share: float, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """`planted` with 5% redrawn, where each member also sets a share of the samples alone."""
+    labels, truth = planted(n, redrawn=0.05, seed=seed)
+    alone = np.random.default_rng([seed, 1]).random(labels.shape) < share
+    return np.where(alone, labels.max() + alone.cumsum(axis=0), labels), truth
+
+
+def dependent(n: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Ten overlapping blobs, and 20 k-means members of 10 to 49 clusters, which err together."""
+    from sklearn.cluster import KMeans
+
+    rng = np.random.default_rng(seed)
+    centres, truth = 1.2 * rng.normal(size=(10, 16)), rng.integers(10, size=n)
+    points = centres[truth] + rng.normal(size=(n, 16))
+    labels = np.empty((n, 20), np.int64)
+    for member in labels.T:
+        kmeans = KMeans(min(rng.integers(10, 50), n), n_init=1, random_state=rng.integers(2**31))
+        member[:] = kmeans.fit(points[rng.choice(n, min(n, 3000), replace=False)]).predict(points)
+    return labels, truth
+
+
+def records(n: int, m: int = 7, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Record linkages of entities whose sizes follow a Zipf law: about 2.8 records each.
+
+    Each member splits off 8% of the records, the same hard tenth more often, and joins 4% of the
+    entities to another, half of them to their one look-alike.
+    """
+    rng = np.random.default_rng(seed)
+    ends = np.minimum(rng.zipf(2.2, n), 200).cumsum()
+    truth = rng.permutation(ends.searchsorted(np.arange(n), side="right"))
+    k = truth.max() + 1
+    look_alikes, split_rates = rng.integers(k, size=k), np.where(rng.random(n) < 0.1, 0.305, 0.055)
+    labels = np.empty((n, m), np.int64)
+    for member in labels.T:
+        others = np.where(rng.random(k) < 0.5, look_alikes, rng.integers(k, size=k))
+        joined = np.where(rng.random(k) < 0.04, others, np.arange(k))[truth]
+        alone = rng.random(n) < split_rates
+        member[:] = rng.permutation(k + alone.sum())[
+            np.where(alone, k - 1 + alone.cumsum(), joined)
+        ]
+    return labels, truth

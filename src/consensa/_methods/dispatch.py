@@ -26,6 +26,7 @@ METHODS = {function.__name__: function for function in _FUNCTIONS}
 
 def consensus(
     data: Any, n_clusters: int | None = None, *, method: str = "auto",
+    features: Any = None, graph: Any = None,
     weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
     min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
     n_threads: int | None = None, progress: bool | None = None, out: Any = None,
@@ -41,6 +42,10 @@ def consensus(
         By default it is chosen from the ensemble.
     method : str, default "auto"
         The name of a method's function, such as "ipvc". Each takes the options below.
+    features : array of shape (n_samples, n_features), optional
+        What the samples were clustered on. Only the default method uses it.
+    graph : graph or adjacency matrix, optional
+        The network whose nodes were clustered. Only the default method uses it.
     weights, sample_axis, missing_label
         As for `Ensemble`.
     min_support : float, default 0.0
@@ -67,4 +72,12 @@ def consensus(
     array([0, 0, 1, 1], dtype=int32)
     """
     options = Options.among(locals())._asdict()
-    return METHODS[one_of(method, METHODS, "method")](data, n_clusters, **options, **method_options)
+    function = METHODS[one_of(method, METHODS, "method")]
+    for name, value in (("features", features), ("graph", graph)):
+        if value is not None:
+            if function is not auto:
+                raise ValueError(
+                    f"Only the default method uses {name}; {method} takes labels alone."
+                )
+            options[name] = value
+    return function(data, n_clusters, **options, **method_options)
