@@ -114,3 +114,18 @@ def tally_pairs(
             &rows, &columns[0, 0], &weights[0], tile, first, last, &repeats[0], steps,
             &histogram[threadid(), 0],
         )
+
+
+def row_sums(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] by_slot,
+    int64_t[::1] out,
+):
+    """Write each row's sum of by_slot over its labels."""
+    cdef Py_ssize_t i, j
+    cdef int64_t total
+    with nogil:
+        for i in range(codes.shape[0]):
+            total = 0
+            for j in range(codes.shape[1]):
+                total += by_slot[offsets[j] + codes[i, j]]
+            out[i] = total

@@ -71,6 +71,48 @@ class Coreset:
         bounds = starts_of(voted.sum(axis=1)).astype(np.int32)
         return csr_array((np.ones(len(columns)), columns, bounds), (len(codes), len(vocabulary)))
 
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The rows in an order that follows from their content, wherever they stood in the data."""
+        # The size of a base cluster is the one thing about it that no shuffle or renaming changes.
+        mixed = self.sizes.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+        keys = self.row_sums((mixed >> np.uint64(40)).astype(np.int64))
+        return (keys % 2**32 * len(self) + np.arange(len(self))).argsort()
+
+    @cached_property
+    def is_lone(self) -> np.ndarray:
+        """The base clusters in which only one sample was seen: they hold nothing together."""
+        n_rows = replace(self.block, repeats=None).sizes()
+        return (n_rows == 1) & (self.sizes <= (1 if self.exact else self.sample_weight + 2))
+
+    def row_sums(self, values: np.ndarray) -> np.ndarray:
+        """H times an integer for each base cluster."""
+        by_slot, sums = np.zeros(self.block.n_slots, np.int64), np.empty(len(self), np.int64)
+        by_slot[self.block.slots] = values
+        _kernels.pairs.row_sums(self.block.codes, self.block.offsets, by_slot, sums)
+        return sums
+
+    def take(self, rows: np.ndarray) -> "Coreset":
+        """These rows, in this order. They must hold every base cluster; see `restricted`."""
+        return replace(self, block=self.block.take(rows), sample=self.sample.take(rows))
+
+    def restricted(self, kept: np.ndarray, rows: np.ndarray) -> tuple["Coreset", np.ndarray]:
+        """These rows, with the other base clusters as no votes; also the place of each one left."""
+        if kept.all() and len(rows) == len(self):
+            return self.take(rows), np.arange(len(kept))
+        block = self.block.take(rows)
+        kept, vocabulary = kept & (block.sizes() > 0), block.vocabulary
+        starts = starts_of(kept.astype(np.int64))[vocabulary.starts]
+        left = Vocabulary(starts, vocabulary.names[kept], vocabulary.first_rows[kept])
+        codes = Block(block.codes, block.offsets, block.slots[kept], left).ranks()
+        members = np.flatnonzero(left.n_labels)
+        block = Block.canonical(codes, left, block.repeats).select(members)
+        part = replace(
+            self, block=block, weights=self.weights[members], sample=self.sample.take(rows)
+        )
+        return part, np.flatnonzero(kept)
+
     def thinned(self, most: int) -> "Coreset":
         """At most so many members, drawn evenly by weight, for work that is quadratic in them."""
         if len(self.weights) <= most:
@@ -96,13 +138,15 @@ def make_coreset(
     vocabulary = voters.vocabulary
     rows, repeats = distinct_rows(voters.source, size)
     exact = repeats is not None
+    covered = True
     if repeats is None:
-        rows, repeats = _sample(voters.source, size, rows[: n_distinct + 1], rng())
+        firsts, covered = _first_rows(vocabulary, size // 2)
+        rows, repeats = _sample(voters.source, size, firsts, rows[: n_distinct + 1], rng())
     if not (voted := rows.any(axis=1)).all():
         rows, repeats = rows[voted], repeats[voted]
     sample = Block.canonical(rows, vocabulary, repeats)
     n_labels = vocabulary.n_labels
-    if not exact and n_labels.max() > size:
+    if not covered:
         seen = sample.without_unseen_labels()
         rows, n_labels = seen.codes, seen.vocabulary.n_labels
 
@@ -164,15 +208,30 @@ def _add_up(numbers: np.ndarray, amounts: np.ndarray) -> np.ndarray:
     return np.bincount(numbers, amounts).astype(np.int64)
 
 
+def _first_rows(vocabulary: Vocabulary, most: int) -> tuple[np.ndarray, bool]:
+    """The first row of each base cluster, however rare; and whether that is so for every member.
+
+    Past `most` rows the finest members go without, or singletons would draw in all the data.
+    """
+    small = vocabulary.n_labels <= most
+    members = np.flatnonzero(small)
+    members = members[vocabulary.n_labels[members].argsort()]
+    clusters = vocabulary.clusters_of(members)
+    rows, places = np.unique(vocabulary.first_rows[clusters], return_index=True)
+    if len(rows) <= most:
+        return rows, bool(small.all())
+    fineness = vocabulary.n_labels[vocabulary.owners[clusters[places]]]
+    return rows[fineness < np.partition(fineness, most)[most]], False
+
+
 def _sample(
-    source: Source, size: int, distinct: np.ndarray, rng: np.random.Generator
+    source: Source, size: int, firsts: np.ndarray, distinct: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """One random row from each of `size` strata, and each base cluster's first, however rare."""
-    vocabulary, n = source.vocabulary, source.n_samples
+    """One random row from each of `size` strata, and the `firsts`, which stand for one each."""
+    n = source.n_samples
     bounds = np.arange(size + 1) * n // size
     widths = bounds[1:] - bounds[:-1]
     drawn = bounds[:-1] + (rng.random(size) * widths).astype(np.int64)
-    firsts = np.unique(vocabulary.first_rows[(vocabulary.n_labels <= size)[vocabulary.owners]])
     chosen = np.concatenate([firsts, drawn])
     amounts = np.concatenate([np.ones(len(firsts), np.int64), widths])
     order = chosen.argsort(kind="stable")
