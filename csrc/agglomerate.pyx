@@ -1,1 +1,548 @@
-"""The agglomerate kernel."""
+"""Average linkage on co-association, in rounds whose work follows the occupied cells.
+
+Two groups' similarity is the weight of their agreeing pairs of labels over that of all their pairs
+of labels. It is rounded to float32, so that the order of the members does not decide a tie. A
+merged group's similarity to a third lies between those of its parts. So a group without a partner
+above the threshold never gets one, and merges that are best for both sides can be made all at once.
+"""
+
+from cython.parallel cimport prange
+from libc.stdint cimport int32_t, int64_t, uint32_t
+
+import numpy as np
+
+from codes cimport ceil_div, code_t, prefetch
+from sums cimport Sum, Sums, add, get, no_sums, release, restart
+
+cdef enum:
+    BLOCK = 256
+    AHEAD = 16
+    RESCORED = 3
+
+
+cdef struct Cell:
+    # A base cluster in a group's cells; a group in a base cluster's.
+    int32_t key
+    uint32_t count
+
+
+cdef struct Base:
+    int64_t start
+    int32_t length
+    uint32_t size
+    int32_t member
+    # The place of its largest cell, if it has more than `Rule.whole`.
+    int32_t largest
+
+
+cdef struct Group:
+    int64_t start
+    int32_t length
+    uint32_t size
+    int32_t leaf
+    # Rounds left in which to find a partner; it is dropped at 0.
+    int32_t tries
+    # What a similarity must exceed; its best partner, or -1, and their similarity.
+    float bar
+    int32_t best
+    float height
+    # The chain of the groups that ask to join one, from that one on.
+    int32_t follower
+
+
+cdef struct Rule:
+    float threshold
+    float slack
+    bint keep_held
+    int32_t whole
+    int32_t window
+    int32_t tries
+
+
+cdef struct State:
+    Rule rule
+    Group* groups
+    Base* bases
+    Cell* cells
+    Cell* lists
+    const double* weights
+    double weight
+    Py_ssize_t m
+    # totals[leaf, member] is the group's samples that it labels; NULL if no label is missing.
+    uint32_t* totals
+    int32_t* parents
+    float* heights
+
+
+cdef inline float similarity(
+    const State* state, const Group* a, const Group* b, double agreeing
+) noexcept nogil:
+    cdef double pairs = 0
+    cdef Py_ssize_t j, m = state.m
+    if not state.totals:
+        return agreeing / (<double>a.size * b.size * state.weight)
+    for j in range(m):
+        pairs += (
+            <double>state.totals[a.leaf * m + j] * state.totals[b.leaf * m + j] * state.weights[j]
+        )
+    return agreeing / pairs
+
+
+cdef inline bint outranks(const State* state, int32_t a, int32_t b) noexcept nogil:
+    """Ties go to the larger group, so that many choose the same partner."""
+    cdef uint32_t size = state.groups[a].size, other = state.groups[b].size
+    return size > other or (size == other and a < b)
+
+
+cdef void keep_cells(const State* state, Group* group, const Sums* counts) noexcept nogil:
+    """Store the counts in the base clusters that the group shares with others."""
+    cdef const Base* base
+    cdef Sum item
+    cdef double held = 0
+    cdef Py_ssize_t i
+    group.length, group.tries, group.bar = 0, state.rule.tries, state.rule.threshold
+    for i in range(counts.size):
+        item = counts.items[i]
+        base = &state.bases[item.key]
+        if item.value < base.size:
+            state.cells[group.start + group.length] = Cell(item.key, <uint32_t>item.value)
+            group.length += 1
+        elif base.size == group.size:
+            held += state.weights[base.member]
+    if <float>(held / state.weight) > 0.5 and state.rule.keep_held:
+        group.bar = max(group.bar, <float>0.5)
+    # Whatever it has to itself counts against every partner, unless that lacks the label.
+    if not group.length or (not state.totals and <float>(1 - held / state.weight) <= group.bar):
+        group.tries = 0
+
+
+cdef bint gather(
+    const State* state, const code_t* codes, const int64_t* offsets, const int64_t* repeats,
+    const int64_t* order, const int64_t* bounds, Py_ssize_t first, Py_ssize_t last,
+) noexcept nogil:
+    """Make the groups of the leaves first:last from their rows."""
+    cdef Sums counts = no_sums()
+    cdef Py_ssize_t leaf, i, j, m = state.m
+    cdef Group* group
+    cdef const code_t* row
+    cdef const code_t* later
+    cdef bint fits = True
+    for leaf in range(first, last):
+        fits = restart(&counts, min((bounds[leaf + 1] - bounds[leaf]) * m, offsets[m]))
+        if not fits:
+            break
+        group = &state.groups[leaf]
+        group.start, group.size, group.leaf = bounds[leaf] * m, 0, leaf
+        for i in range(bounds[leaf], bounds[leaf + 1]):
+            row, later = codes + order[i] * m, codes + order[min(i + 4, bounds[last] - 1)] * m
+            group.size += repeats[order[i]]
+            for j in range(m):
+                prefetch(&state.bases[offsets[j] + later[j]])
+                if row[j]:
+                    add(&counts, offsets[j] + row[j], repeats[order[i]])
+                    if state.totals:
+                        state.totals[leaf * m + j] += repeats[order[i]]
+        keep_cells(state, group, &counts)
+    release(&counts)
+    return fits
+
+
+cdef inline Py_ssize_t place_in(const State* state, const Base* base, int32_t group) noexcept nogil:
+    """The last place in the base cluster's list whose group is not after this one, or 0."""
+    cdef Py_ssize_t half, low = 0, n = base.length
+    while n > 1:
+        half = n // 2
+        low += half if state.lists[base.start + low + half].key <= group else 0
+        n -= half
+    return low
+
+
+cdef bint meet(const State* state, int32_t own, Sums* met) noexcept nogil:
+    """Sum the agreement with the groups that share a base cluster with this one.
+
+    In a long list only its neighbours and the largest are met: say if there was one.
+    """
+    cdef const Group* group = &state.groups[own]
+    cdef const Base* base
+    cdef const Cell* others
+    cdef Cell cell
+    cdef Py_ssize_t i, at, low, high, window = state.rule.window
+    cdef double weight
+    cdef bint unseen = False
+    for i in range(group.start, group.start + group.length):
+        cell = state.cells[i]
+        base = &state.bases[cell.key]
+        others, weight = state.lists + base.start, cell.count * state.weights[base.member]
+        low, high = 0, base.length
+        if high > state.rule.whole:
+            # A group that found nobody looks further away the next time.
+            at = place_in(state, base, own) + (state.rule.tries - group.tries) * window
+            low = min(max(at % high - window // 2, 0), high - window)
+            high, at, unseen = low + window, base.largest, True
+            if not low <= at < high:
+                add(met, others[at].key, weight * others[at].count)
+        for at in range(low, high):
+            add(met, others[at].key, weight * others[at].count)
+    return unseen
+
+
+cdef double agreement(const State* state, int32_t b, Sums* labels) noexcept nogil:
+    """With group b, of the group whose weighted counts are `labels`. It reads the shorter."""
+    cdef const Group* other = &state.groups[b]
+    cdef const Base* base
+    cdef Cell cell
+    cdef Py_ssize_t i
+    cdef double total = 0
+    if other.length <= 16 * labels.size:
+        for i in range(other.start, other.start + other.length):
+            total += get(labels, state.cells[i].key) * state.cells[i].count
+        return total
+    for i in range(labels.size):
+        base = &state.bases[labels.items[i].key]
+        cell = state.lists[base.start + place_in(state, base, b)]
+        total += labels.items[i].value * cell.count if cell.key == b else 0
+    return total
+
+
+cdef inline void consider(
+    const State* state, Group* group, int32_t other, double agreeing
+) noexcept nogil:
+    cdef float height = similarity(state, group, &state.groups[other], agreeing)
+    if height > group.bar and height > state.groups[other].bar and (
+        height > group.height or (height == group.height and outranks(state, other, group.best))
+    ):
+        group.best, group.height = other, height
+
+
+cdef void rescore(const State* state, int32_t own, Sums* met, Sums* labels) noexcept nogil:
+    """Score in full the groups that seem most alike, and those that share the most."""
+    cdef Group* group = &state.groups[own]
+    cdef Py_ssize_t turn, i, top
+    cdef float score, most
+    cdef int32_t other
+    for turn in range(2 * RESCORED):
+        top, most = -1, 0
+        for i in range(met.size):
+            other = met.items[i].key
+            score = met.items[i].value / (state.groups[other].size if turn % 2 else 1)
+            if score >= most and score > 0 and other != own and (
+                score > most or outranks(state, other, met.items[top].key)
+            ):
+                top, most = i, score
+        if top < 0:
+            break
+        met.items[top].value, other = 0, met.items[top].key
+        consider(state, group, other, agreement(state, other, labels))
+
+
+cdef bint search(const State* state, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+    """Find the best partner of each of the groups first:last."""
+    cdef Sums met = no_sums(), labels = no_sums()
+    cdef Group* group
+    cdef const Base* base
+    cdef Py_ssize_t own, i, most
+    cdef bint unseen, fits = True
+    for own in range(first, last):
+        group, most = &state.groups[own], 0
+        group.best, group.height = -1, 0
+        for i in range(group.start, group.start + group.length):
+            base = &state.bases[state.cells[i].key]
+            most += base.length if base.length <= state.rule.whole else state.rule.window + 1
+            prefetch(state.lists + base.start)
+            prefetch(&state.bases[state.cells[i + AHEAD].key])
+        fits = restart(&met, most) and restart(&labels, group.length)
+        if not fits:
+            break
+        unseen = meet(state, own, &met)
+        if unseen:
+            for i in range(group.start, group.start + group.length):
+                base = &state.bases[state.cells[i].key]
+                add(&labels, state.cells[i].key, state.cells[i].count * state.weights[base.member])
+            rescore(state, own, &met, &labels)
+        else:
+            for i in range(met.size):
+                if met.items[i].key != own:
+                    consider(state, group, met.items[i].key, met.items[i].value)
+        if group.best < 0:
+            group.tries = group.tries - 1 if unseen else 0
+    release(&met)
+    release(&labels)
+    return fits
+
+
+cdef void absorb(const State* state, Group* hub, Sums* counts, int64_t start) noexcept nogil:
+    """Let each follower join that is still nearly as close to the hub as anyone was."""
+    cdef Group* group = hub
+    cdef Cell cell
+    cdef Py_ssize_t i, m = state.m
+    cdef double agreeing
+    cdef float height
+    for i in range(hub.start, hub.start + hub.length):
+        add(counts, state.cells[i].key, state.cells[i].count)
+    while group.follower >= 0:
+        group, agreeing = &state.groups[group.follower], 0
+        height = group.height
+        if group != &state.groups[hub.follower]:
+            for i in range(group.start, group.start + group.length):
+                cell = state.cells[i]
+                agreeing += (
+                    get(counts, cell.key) * cell.count * state.weights[state.bases[cell.key].member]
+                )
+            height = similarity(state, hub, group, agreeing)
+            if height <= max(hub.bar, group.bar) or not is_good(
+                state, height, max(hub.height, group.height)
+            ):
+                continue
+        for i in range(group.start, group.start + group.length):
+            add(counts, state.cells[i].key, state.cells[i].count)
+        for i in range(m if state.totals else 0):
+            state.totals[hub.leaf * m + i] += state.totals[group.leaf * m + i]
+        hub.size += group.size
+        state.parents[group.leaf], state.heights[group.leaf], group.tries = hub.leaf, height, 0
+    hub.start = start
+    keep_cells(state, hub, counts)
+
+
+cdef inline bint is_good(const State* state, float height, float best) noexcept nogil:
+    """A minority's link always waits for a majority's, so that what that holds stays whole."""
+    return height >= best - state.rule.slack and (height > 0.5 or best <= 0.5)
+
+
+cdef bint absorb_all(
+    const State* state, const int32_t* hubs, const int64_t* starts, Py_ssize_t n
+) noexcept nogil:
+    cdef Sums counts = no_sums()
+    cdef Py_ssize_t i
+    cdef bint fits = True
+    for i in range(n):
+        fits = restart(&counts, starts[i + 1] - starts[i])
+        if not fits:
+            break
+        absorb(state, &state.groups[hubs[i]], &counts, starts[i])
+    release(&counts)
+    return fits
+
+
+cdef class Rounds:
+    """Groups that merge round by round. A leaf that joins another gets its parent and height.
+
+    `rule` has the fields of `Rule`. Leaf i starts with the rows order[bounds[i]:bounds[i + 1]].
+    """
+
+    cdef State state
+    cdef Py_ssize_t n_groups, n_bases, n_cells
+    cdef dict arrays
+    cdef readonly object parents, heights
+
+    cdef void* allocate(self, name, Py_ssize_t n_bytes) except NULL:
+        """Zeros, which live until the name is used again."""
+        cdef int64_t[::1] array = np.zeros(n_bytes // 8 + 1, np.int64)
+        self.arrays[name] = array
+        return &array[0]
+
+    def __init__(self, Rule rule, const double[::1] weights, Py_ssize_t n_leaves, bint complete):
+        self.parents, self.heights = np.full(n_leaves, -1, np.int32), np.zeros(n_leaves, np.float32)
+        cdef int32_t[::1] parents = self.parents
+        cdef float[::1] heights = self.heights
+        cdef State* state = &self.state
+        self.arrays, self.n_groups = {"weights": weights}, n_leaves
+        state.rule, state.parents, state.heights = rule, &parents[0], &heights[0]
+        state.weights, state.weight, state.m = &weights[0], np.sum(weights), weights.shape[0]
+        state.groups = <Group*>self.allocate("groups", n_leaves * sizeof(Group))
+        if not complete:
+            state.totals = <uint32_t*>self.allocate("totals", 4 * n_leaves * state.m)
+
+    def read(
+        self, const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] repeats,
+        const int64_t[::1] order, const int64_t[::1] bounds, int n_threads,
+    ):
+        cdef State* state = &self.state
+        cdef Py_ssize_t i, j, block, n = codes.shape[0]
+        cdef int failures = 0
+        self.n_bases = offsets[state.m]
+        state.bases = <Base*>self.allocate("bases", self.n_bases * sizeof(Base))
+        state.cells = <Cell*>self.allocate("cells", n * state.m * sizeof(Cell))
+        for j in prange(state.m, nogil=True, num_threads=n_threads, schedule="dynamic"):
+            for i in range(offsets[j], offsets[j + 1]):
+                state.bases[i].member = j
+            for i in range(n):
+                prefetch(&state.bases[offsets[j] + codes[min(i + AHEAD, n - 1), j]])
+                state.bases[offsets[j] + codes[i, j]].size += repeats[i]
+        for block in prange(
+            ceil_div(self.n_groups, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"
+        ):
+            failures |= not gather(
+                state, &codes[0, 0], &offsets[0], &repeats[0], &order[0], &bounds[0],
+                block * BLOCK, min(self.n_groups, (block + 1) * BLOCK),
+            )
+        if failures:
+            raise MemoryError
+
+    def index(self):
+        """Drop the finished groups, and list each base cluster's. Return the number left."""
+        cdef State* state = &self.state
+        cdef Py_ssize_t g, i, at = 0, n_groups = 0, n_bases = 0, n_cells = 0
+        for g in range(self.n_groups):
+            if state.groups[g].tries:
+                state.groups[n_groups] = state.groups[g]
+                n_groups, n_cells = n_groups + 1, n_cells + state.groups[g].length
+        self.arrays.pop("lists", None)
+        _still_read = self.arrays["bases"], self.arrays["cells"]
+        # The second half takes the cells of the merged groups.
+        cdef Cell* cells = <Cell*>self.allocate("cells", (2 * n_cells + AHEAD) * sizeof(Cell))
+        cdef Base* bases = <Base*>self.allocate("bases", min(n_cells, self.n_bases) * sizeof(Base))
+        cdef Base* base
+        cdef Group* group
+        for g in range(n_groups):
+            group = &state.groups[g]
+            for i in range(group.length):
+                cells[at + i] = state.cells[group.start + i]
+            group.start, group.follower, at = at, -1, at + group.length
+        # Base clusters are numbered anew as they come: fewer, and nearer to their groups in memory.
+        for i in range(n_cells):
+            prefetch(&state.bases[cells[i + AHEAD].key])
+            base = &state.bases[cells[i].key]
+            if base.length >= 0:
+                bases[n_bases] = Base(0, 0, base.size, base.member, 0)
+                base.length, n_bases = ~n_bases, n_bases + 1
+            cells[i].key = ~base.length
+        _still_read = None
+        state.cells, state.bases = cells, bases
+        self.n_groups, self.n_bases, self.n_cells = n_groups, n_bases, n_cells
+        self.fill_lists()
+        return n_groups
+
+    cdef int fill_lists(self) except -1:
+        cdef State* state = &self.state
+        cdef Cell* lists = <Cell*>self.allocate("lists", self.n_cells * sizeof(Cell))
+        cdef Base* base
+        cdef Py_ssize_t g, i, at = 0
+        for i in range(self.n_cells):
+            prefetch(&state.bases[state.cells[i + AHEAD].key])
+            state.bases[state.cells[i].key].length += 1
+        for i in range(self.n_bases):
+            base = &state.bases[i]
+            base.start, base.length, at = at, 0, at + base.length
+        for g in range(self.n_groups):
+            for i in range(state.groups[g].start, state.groups[g].start + state.groups[g].length):
+                prefetch(&state.bases[state.cells[i + AHEAD].key])
+                prefetch(lists + state.bases[state.cells[i + AHEAD // 2].key].start)
+                base = &state.bases[state.cells[i].key]
+                lists[base.start + base.length] = Cell(g, state.cells[i].count)
+                if state.cells[i].count > lists[base.start + base.largest].count:
+                    base.largest = base.length
+                base.length += 1
+        state.lists = lists
+        return 0
+
+    def search(self, Py_ssize_t first, Py_ssize_t last, int n_threads):
+        cdef Py_ssize_t block
+        cdef int failures = 0
+        for block in prange(
+            ceil_div(last - first, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"
+        ):
+            failures |= not search(
+                &self.state, first + block * BLOCK, min(last, first + (block + 1) * BLOCK)
+            )
+        if failures:
+            raise MemoryError
+
+    def merge(self, int n_threads):
+        """A group follows its partner unless that follows another, or has a clearly better one."""
+        cdef State* state = &self.state
+        cdef Py_ssize_t g, block, n_hubs = 0, n = self.n_groups
+        cdef int turn, failures = 0
+        cdef int32_t[::1] hubs = np.empty(n // 2 + 1, np.int32)
+        cdef int64_t[::1] starts = np.empty(n // 2 + 2, np.int64)
+        cdef unsigned char[::1] follows = np.zeros(n, np.uint8)
+        cdef Group* group
+        cdef Group* hub
+        # Those with a larger partner go first, so that a large group becomes a hub.
+        for turn in range(2):
+            for g in range(n):
+                group = &state.groups[g]
+                if group.best < 0 or group.follower >= 0 or follows[g] or follows[group.best]:
+                    continue
+                hub = &state.groups[group.best]
+                hub.tries = state.rule.tries
+                if is_good(state, group.height, hub.height) and (
+                    turn or outranks(state, group.best, g)
+                ):
+                    if hub.follower < 0:
+                        hubs[n_hubs], n_hubs = group.best, n_hubs + 1
+                    follows[g], group.follower, hub.follower = True, hub.follower, g
+        starts[0] = self.n_cells
+        for g in range(n_hubs):
+            group = &state.groups[hubs[g]]
+            starts[g + 1] = starts[g] + group.length
+            while group.follower >= 0:
+                group = &state.groups[group.follower]
+                starts[g + 1] += group.length
+        for block in prange(
+            ceil_div(n_hubs, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"
+        ):
+            failures |= not absorb_all(
+                state, &hubs[block * BLOCK], &starts[block * BLOCK],
+                min(n_hubs - block * BLOCK, <Py_ssize_t>BLOCK),
+            )
+        if failures:
+            raise MemoryError
+
+
+def chain(double[:, ::1] agreeing, double[:, ::1] pairs, float threshold):
+    """Exact linkage by nearest-neighbour chains: return each leaf's parent and height.
+
+    The two symmetric matrices, of the weight of agreeing and of all pairs, are used up.
+    """
+    cdef Py_ssize_t i, j, a, b, size = 0, n = agreeing.shape[0], n_left = n
+    result = np.full(n, -1, np.int32), np.zeros(n, np.float32)
+    cdef int32_t[::1] parents = result[0], path = np.empty(n, np.int32)
+    cdef int32_t[::1] left = np.arange(n, dtype=np.int32)
+    cdef float[::1] heights = result[1]
+    cdef float height, most
+    with nogil:
+        while n_left:
+            if not size:
+                path[0], size = left[0], 1
+            a, b, most = path[size - 1], -1, threshold
+            if size > 1:
+                b = path[size - 2]
+                most = agreeing[a, b] / pairs[a, b]
+            for i in range(n_left):
+                j = left[i]
+                if agreeing[a, j] > most * pairs[a, j] and j != a:
+                    height = agreeing[a, j] / pairs[a, j]
+                    if height > most:
+                        b, most = j, height
+            if b >= 0 and (size == 1 or b != path[size - 2]):
+                path[size], size = b, size + 1
+                continue
+            size, j = max(size - 2, 0), 0
+            for i in range(n_left):
+                left[j] = left[i]
+                j += left[i] != a
+            n_left -= 1
+            if b >= 0:
+                parents[a], heights[a] = b, most
+                for i in range(n_left):
+                    j = left[i]
+                    agreeing[j, b] = agreeing[b, j] = agreeing[b, j] + agreeing[a, j]
+                    pairs[j, b] = pairs[b, j] = pairs[b, j] + pairs[a, j]
+    return result
+
+
+def roots(int32_t[::1] parents):
+    """Number the trees of a forest by their first leaf. Return each leaf's, and the count."""
+    cdef Py_ssize_t i, at, root, found = 0, n = parents.shape[0]
+    numbers = np.full(n, -1, np.int32)
+    cdef int32_t[::1] out = numbers
+    with nogil:
+        for i in range(n):
+            root = at = i
+            while parents[root] >= 0 and out[root] < 0:
+                root = parents[root]
+            if out[root] < 0:
+                out[root], found = found, found + 1
+            while at != root:
+                out[at], at = out[root], parents[at]
+    return numbers, found

@@ -117,20 +117,3 @@ def gather_overlaps(const int64_t[:, ::1] upper, const int64_t[::1] slots, int64
         for a in range(slots.shape[0]):
             for b in range(slots.shape[0]):
                 out[a, b] = upper[min(slots[a], slots[b]), max(slots[a], slots[b])]
-
-
-def overlap_sums(const int64_t[:, ::1] shared, const int64_t[::1] starts, double[:, :, ::1] out):
-    """Add, for the table in H'H of each two members: its sum, its squares, its squared row sums."""
-    cdef Py_ssize_t i, j, a, b, m = starts.shape[0] - 1
-    cdef double size, squares
-    with nogil:
-        for i in range(m):
-            for a in range(starts[i], starts[i + 1]):
-                for j in range(m):
-                    size = squares = 0
-                    for b in range(starts[j], starts[j + 1]):
-                        size += shared[a, b]
-                        squares += <double>shared[a, b] * shared[a, b]
-                    out[0, i, j] += size
-                    out[1, i, j] += squares
-                    out[2, i, j] += size * size

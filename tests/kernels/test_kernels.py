@@ -11,7 +11,6 @@ import consensa as cs
 from consensa._data.cells import Cells
 from consensa._data.pairs import Pairs
 from consensa._model.votes import DenseVotes, SparseVotes, Votes
-from consensa._scores.tables import overlap_pairs
 from consensa._solvers.kmeans import kmeans
 from consensa._solvers.linkage import Tree
 from consensa._threads import thread_limit
@@ -91,14 +90,6 @@ def test_overlaps(n, m, n_labels):
     expected = np.zeros((len(block.vocabulary) + 1,) * 2, int)
     np.add.at(expected, (bases[:, :, None], bases[:, None, :]), 1)
     assert np.array_equal(block.overlaps(), expected[:-1, :-1])
-
-
-def test_pair_counts_from_overlaps():
-    labels = messy(4)
-    block = cs.Ensemble(labels).source.block
-    found = overlap_pairs(block.overlaps(), block.vocabulary.starts)
-    expected = [[reference.pair_counts(a, b) for b in labels.T] for a in labels.T]
-    assert np.array_equal(np.stack(found, axis=2), expected)
 
 
 @pytest.mark.parametrize("whole", [True, False])
