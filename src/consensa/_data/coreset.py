@@ -97,10 +97,10 @@ class Coreset:
         """These rows, in this order. They must hold every base cluster; see `restricted`."""
         return replace(self, block=self.block.take(rows), sample=self.sample.take(rows))
 
-    def restricted(self, kept: np.ndarray, rows: np.ndarray) -> tuple["Coreset", np.ndarray]:
-        """These rows, with the other base clusters as no votes; also the place of each one left."""
+    def restricted(self, kept: np.ndarray, rows: np.ndarray) -> "Coreset":
+        """These rows, with the base clusters that are not kept as no votes."""
         if kept.all() and len(rows) == len(self):
-            return self.take(rows), np.arange(len(kept))
+            return self.take(rows)
         block = self.block.take(rows)
         kept, vocabulary = kept & (block.sizes() > 0), block.vocabulary
         starts = starts_of(kept.astype(np.int64))[vocabulary.starts]
@@ -108,10 +108,9 @@ class Coreset:
         codes = Block(block.codes, block.offsets, block.slots[kept], left).ranks()
         members = np.flatnonzero(left.n_labels)
         block = Block.canonical(codes, left, block.repeats).select(members)
-        part = replace(
+        return replace(
             self, block=block, weights=self.weights[members], sample=self.sample.take(rows)
         )
-        return part, np.flatnonzero(kept)
 
     def thinned(self, most: int) -> "Coreset":
         """At most so many members, drawn evenly by weight, for work that is quadratic in them."""

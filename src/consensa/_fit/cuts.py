@@ -2,34 +2,33 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from .._data.coreset import Coreset
+from .. import _tuning, _tuning_sound
+from .._data.cells import Counts
 from .job import Job
 from .likelihood import likelihoods
-from .loop import Fit, model_of, scored
+from .loop import Fit, scored
+from .rescue import with_rare_clusters
 from .rules import shares
-from .sweep import sweep, worst_served
+from .specks import completed, cut_bulk
+from .sweep import sweep
 
 
-def fill_empty(coreset: Coreset, clusters: np.ndarray, k: int) -> np.ndarray:
-    """Give each cluster without rows the one that fits its own cluster worst."""
-    if np.bincount(clusters, minlength=k).all():
-        return clusters
-    model = model_of(shares, coreset.block.count(clusters, k), coreset.voters)
-    scores = model.support(coreset.block)[1]
-    rows, empty = worst_served(scores, clusters, np.bincount(clusters, minlength=k))
-    clusters[rows] = empty
-    return clusters
+def within_budget(job: Job) -> Job:
+    """The job with a coreset of fewer rows, if the members are very many."""
+    most = max(_tuning.START_ROWS, _tuning_sound.CUT_LABELS // len(job.coreset.weights))
+    return job if len(job.coreset) <= most else replace(job, coreset=job.coreset_of(most, job.k))
 
 
-def extend_cut(job: Job, clusters: np.ndarray, k: int) -> Fit:
-    """The coreset's rows keep their clusters; any other row gets its likeliest."""
-    clusters = fill_empty(job.coreset, clusters.astype(np.int32), k)
-    votes = likelihoods(
-        job.coreset.sample.count(clusters, k), job.voters, job.coreset.sample_weight
-    )
+def extend_cut(job: Job, clusters: np.ndarray, k: int, counts: Counts | None = None) -> Fit:
+    """The coreset's rows keep their clusters; any other row gets its likeliest, by the counts."""
+    if counts is None:
+        clusters = completed(job.coreset, clusters, k)
+        counts = job.coreset.sample.count(clusters, k)
+    votes = likelihoods(counts, job.voters, job.coreset.sample_weight)
     # Members are far from independent, so memberships rest on their mean, not on their product.
     assert votes.temperature is not None
     votes = votes._replace(
@@ -39,7 +38,12 @@ def extend_cut(job: Job, clusters: np.ndarray, k: int) -> Fit:
     return scored(model, sweep(job.rows.source, model), shares, job.voters)
 
 
+def rescue_and_extend(job: Job, clusters: np.ndarray) -> Fit:
+    clusters, counts = with_rare_clusters(job, clusters) or (clusters, None)
+    return extend_cut(job, clusters, job.k, counts)
+
+
 def cut_and_extend(cut: Callable[[Job], np.ndarray], job: Job) -> Fit:
-    n_rows = len(job.coreset)
-    clusters = np.arange(n_rows) % job.k if job.k in (1, n_rows) else cut(job)
-    return extend_cut(job, clusters, job.k)
+    job = within_budget(job)
+    clusters = cut_bulk(job.coreset, job.k, lambda part, k: cut(replace(job, coreset=part, k=k)))
+    return rescue_and_extend(job, clusters)

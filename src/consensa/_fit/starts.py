@@ -5,12 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from .. import _tuning
+from .._data.cells import Counts
 from .._data.coreset import Coreset
-from .._solvers.linkage import Tree
 from .._solvers.restarts import Run, best_of
 from .groups import settle
+from .job import Job
 from .loop import Fit, converge
+from .rescue import with_rare_clusters
 from .rules import Rule, modes, shares
+from .specks import cut_bulk, likeness_tree
 from .tally import Sweep, count_block
 
 
@@ -30,11 +33,7 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.n
         groups, n_groups = settle(coreset, groups, n_groups)
     if n_groups <= k:
         return groups
-    cells, sizes = coreset.block.count(groups, n_groups)
-    values = cells.values * np.sqrt(coreset.voters.cluster_weights)[cells.columns]
-    values /= np.sqrt(np.bincount(cells.rows, values * values))[cells.rows] + 1e-100
-    cosines = cells.with_values(values.astype(np.float32)).products(n_groups)
-    return Tree.grow(np.negative(cosines, out=cosines), sizes).cut(k)[groups]
+    return likeness_tree(coreset.block.count(groups, n_groups), coreset.voters).cut(k)[groups]
 
 
 def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:
@@ -52,6 +51,27 @@ def fit_coreset(
     max_iter: int = 100,
 ) -> np.ndarray:
     """Return the coreset's clusters under the best of several runs of a rule."""
+    return cut_bulk(
+        coreset, k, lambda part, n_parts: best_run(part, n_parts, rule, rng, n_init, max_iter)
+    )
+
+
+def start_counts(job: Job, rule: Rule, n_init: int | None, max_iter: int) -> Counts:
+    """The counts from which a rule's sweeps over all rows begin."""
+    clusters = fit_coreset(job.coreset, job.k, rule, job.rng(), n_init, max_iter)
+    rescued = with_rare_clusters(job, clusters)
+    return job.coreset.sample.count(clusters, job.k) if rescued is None else rescued[1]
+
+
+def best_run(
+    coreset: Coreset,
+    k: int,
+    rule: Rule,
+    rng: np.random.Generator,
+    n_init: int | None = None,
+    max_iter: int = 100,
+) -> np.ndarray:
+    """As `fit_coreset`, for a coreset without specks."""
 
     def descend(rule: Rule, start: Sweep) -> Fit:
         return converge(coreset.voters, rule, start, coreset.block, max_iter)

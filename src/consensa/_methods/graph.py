@@ -20,7 +20,7 @@ from .._fit.pieces import Pieces
 from .._fit.reliability import cluster_reliability
 from .._fit.rules import shares
 from .._fit.run import run
-from .._fit.starts import fit_coreset
+from .._fit.starts import best_run
 from .._model.result import Consensus
 from .._solvers.descent import descend
 from .._solvers.partitioners import metis
@@ -33,7 +33,7 @@ def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:
     if affords_eigenvectors(len(coreset), k):
         return split(embed_rows(coreset, column_weights, k, rng)[1], coreset.repeats, k, rng)
     one_hot, weighted = coreset.one_hot, (coreset.one_hot * column_weights).T.tocsr()
-    start = fit_coreset(coreset, k, shares, rng, n_init=1)
+    start = best_run(coreset, k, shares, rng, n_init=1)
     return descend(lambda inside: one_hot @ (weighted @ inside), coreset.repeats, start, k)
 
 

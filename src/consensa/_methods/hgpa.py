@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning
+from .. import _tuning, _tuning_sound
 from .._checks import require
 from .._data.cells import Counts
 from .._data.coreset import Coreset
@@ -22,6 +22,7 @@ from .._fit.options import Options
 from .._fit.pieces import Pieces
 from .._fit.rules import shares
 from .._fit.run import run
+from .._fit.specks import by_falling_size
 from .._fit.starts import fit_coreset
 from .._model.result import Consensus
 from .._solvers.partitioners import cut_hypergraph
@@ -52,29 +53,50 @@ def _hyperedges(
     return list(inside[chosen].tolil().rows), coreset.voters.cluster_weights[kept[chosen]]
 
 
-def _seeded_parts(job: Job, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The part that has most of each group, in a seeded partition; and the parts' falling sizes."""
+def _seeded_parts(job: Job, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A seeded partition: each row's part, the part with most of each group, and falling sizes."""
     from scipy.sparse import csr_array
 
     coreset = job.coreset
-    seeded = fit_coreset(coreset, job.k, shares, job.rng())
-    sizes = np.bincount(seeded, coreset.repeats)
-    order = np.argsort(-sizes, kind="stable")
-    inside = csr_array((coreset.repeats, (groups, order.argsort()[seeded])))
-    return inside.argmax(axis=1).ravel(), sizes[order]
+    seeded, sizes = by_falling_size(fit_coreset(coreset, job.k, shares, job.rng()), coreset)
+    return seeded, csr_array((coreset.repeats, (groups, seeded))).argmax(axis=1).ravel(), sizes
+
+
+def _unless_worse(
+    parts: np.ndarray, start: np.ndarray, table: Any, sizes: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Noise parts every hyperedge, and then the least cut is an accident that loses the clusters.
+
+    `table` has the samples of each vertex in each base cluster.
+    """
+    from scipy.sparse import csr_array
+
+    def agreement(parts: np.ndarray) -> float:
+        counts = csr_array((np.ones(len(parts)), (parts, np.arange(len(parts))))) @ table
+        return float((counts**2 @ weights / np.bincount(parts, sizes).clip(1)).sum())
+
+    enough = _tuning_sound.HGPA_LEAST_AGREEMENT * agreement(start)
+    return parts if agreement(parts) >= enough else start
 
 
 def _cut_hyperedges(job: Job) -> np.ndarray:
+    from scipy.sparse import csr_array
+
     coreset = job.coreset
     groups, n_groups = settled_groups(coreset, job.k, job.rng())
+    seeded, start, sizes = _seeded_parts(job, groups)
     if n_groups <= job.k:
-        return groups
+        return seeded
     counts = coreset.block.count(groups, n_groups)
     edges, weights = _hyperedges(coreset, counts, np.arange(n_groups))
-    start, sizes = _seeded_parts(job, groups)
     limits = _part_limits(job, coreset, sizes)
     limits[0] = max(limits[0], counts.sizes.max())
-    return cut_hypergraph(edges, weights, counts.sizes, limits, job.seed, start)[groups]
+    parts = cut_hypergraph(edges, weights, counts.sizes, limits, job.seed, start)
+    rows, columns, values = counts.cells
+    table = csr_array((values, (rows, columns)), (n_groups, len(coreset.sizes)))
+    parts = _unless_worse(parts, start, table, counts.sizes, coreset.voters.cluster_weights)
+    # A group is seldom pure, so the rows of one that stays keep their own parts.
+    return np.where((parts == start)[groups], seeded, parts[groups])
 
 
 def _balance_hyperedges(job: Job) -> Fit:
@@ -85,9 +107,12 @@ def _balance_hyperedges(job: Job) -> Fit:
     edges, weights = _hyperedges(coreset, pieces.counts, pieces.groups)
     limits = np.full(k, np.ceil(sizes.sum() / k) + sizes.max() - 1)
     # The start lines the pieces up by seeded part, and cuts the line into equal lengths.
-    line = _seeded_parts(job, pieces.rows_groups)[0][pieces.groups].argsort(kind="stable")
+    line = _seeded_parts(job, pieces.rows_groups)[1][pieces.groups].argsort(kind="stable")
     start = (starts_of(sizes[line])[:-1] * k // sizes.sum())[line.argsort()]
-    return pieces.fit(cut_hypergraph(edges, weights, sizes, limits, job.seed, start))
+    parts = cut_hypergraph(edges, weights, sizes, limits, job.seed, start)
+    return pieces.fit(
+        _unless_worse(parts, start, pieces.table(), sizes, coreset.voters.cluster_weights)
+    )
 
 
 def hgpa(
@@ -99,7 +124,8 @@ def hgpa(
     """Hypergraph partitioning. Needs the `partition` extra.
 
     Each base cluster is a hyperedge, and the cut parts as few as it can, with part sizes that
-    follow the members' own. Noise parts every hyperedge, so prefer `hbgf` for noisy members.
+    follow the members' own. The cut refines a seeded partition. Noise parts every hyperedge, so
+    that partition stays if the members agree clearly less with the cut.
 
     Parameters
     ----------

@@ -12,29 +12,21 @@ import numpy as np
 
 from .. import _kernels, _tuning
 from .._data.block import Block
-from .._data.coreset import Coreset
-from .._data.pairs import Pairs
 from .._data.sources import Source
-from .._data.vocabulary import starts_of
 from .._data.voters import Voters
-from .._fit.cuts import extend_cut
-from .._fit.groups import group_rows
+from .._fit.cuts import rescue_and_extend, within_budget
 from .._fit.job import Job, Method
+from .._fit.leaves import group_similarity, leaf_groups
 from .._fit.loop import Fit
 from .._fit.options import Options
 from .._fit.reliability import cluster_reliability
 from .._fit.rules import shares
 from .._fit.run import run
+from .._fit.specks import completed, placed, share_out, speck_size
 from .._model.model import Model, Overrides
 from .._model.result import Consensus
 from .._model.votes import NO_VOTES
 from .._solvers.linkage import Tree
-
-
-def group_similarity(coreset: Coreset, groups: np.ndarray, reliability: Any) -> np.ndarray:
-    """The mean co-association of the samples of each two groups."""
-    pairs = Pairs(coreset.block.take(groups.argsort(kind="stable")), coreset.weights, reliability)
-    return pairs.between_groups(starts_of(np.bincount(groups)))
 
 
 @dataclass(frozen=True)
@@ -88,7 +80,7 @@ class _SampleTree:
         leaves = np.array(
             source.collect(Model(n_groups, weights, votes, overrides).clusters, np.int32)
         )
-        homes, some_group = np.empty(n_groups, int), np.empty(self.model.n_clusters, np.int32)
+        homes, some_group = np.empty(n_groups, int), np.zeros(self.model.n_clusters, np.int32)
         homes[self.groups] = cut = self.model.clusters(self.sample)
         some_group[cut] = self.groups
         astray = (clusters >= 0) & (homes[leaves] != clusters)
@@ -96,23 +88,42 @@ class _SampleTree:
         return leaves
 
 
+def _large_clusters(tree: Tree, sizes: np.ndarray, least: float, k: int) -> np.ndarray:
+    """The top k clusters of at least that size, or as many as the tree has; -1 for other leaves."""
+    children = _kernels.linkage.scipy_tree(tree.merges, tree.heights)[:, :2].astype(int).tolist()
+    totals, n_large = sizes.tolist(), [int(np.count_nonzero(sizes >= least))]
+    for a, b in children:
+        totals.append(totals[a] + totals[b])
+        n_large.append(n_large[-1] + (totals[-1] >= least) - (totals[a] >= least) - (totals[b] >= least))
+    clusters = tree.cut(1 + n_large[::-1].index(min(k, max(n_large))))
+    return np.where(np.bincount(clusters, sizes)[clusters] >= least, clusters, -1)
+
+
+def _cut(job: Job, tree: Tree, sizes: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The tree's top k clusters, less the specks that would keep large ones merged."""
+    top, least = tree.cut(job.k), speck_size(sizes.sum(), job.k)
+    specks = np.where(np.bincount(top, sizes)[top] < least, top, -1)
+    if specks.max() < 0:
+        return top[groups]
+    clusters = share_out(
+        job.coreset, job.k, lambda k: _large_clusters(tree, sizes, least, k)[groups], specks[groups]
+    )
+    return completed(job.coreset, clusters, job.k)
+
+
 def _link(job: Job, locally_weighted: bool) -> Fit:
+    is_exact = len(job.coreset) <= max(_tuning.LINKAGE_LEAVES, job.k)
+    job = job if is_exact else within_budget(job)
     coreset = job.coreset
-    most = max(
-        _tuning.LINKAGE_LEAVES
-        if len(coreset) <= _tuning.LINKAGE_LEAVES
-        else _tuning.LINKAGE_GROUPS,
-        job.k,
-    )
-    groups, _ = group_rows(coreset, most, job.rng())
-    similarity = group_similarity(
-        coreset, groups, cluster_reliability(coreset) if locally_weighted else None
-    )
+    groups = coreset.order.argsort().astype(np.int32) if is_exact else leaf_groups(job)
+    reliability = cluster_reliability(coreset) if locally_weighted else None
+    similarity = group_similarity(coreset, groups, reliability)
     # Not 1 - similarity, which would round away the small values that decide the last merges.
     distance = np.negative(similarity, out=similarity)
     inner_heights = distance.diagonal().astype(np.float64)
-    tree = Tree.grow(distance, np.bincount(groups, coreset.repeats))
-    fit = extend_cut(job, tree.cut(job.k)[groups], job.k)
+    sizes = np.bincount(groups + 1, coreset.repeats)[1:]
+    tree, groups = Tree.grow(distance, sizes), placed(coreset, groups, len(sizes))
+    fit = rescue_and_extend(job, _cut(job, tree, sizes, groups))
     whole = _SampleTree(tree, inner_heights, groups, coreset.sample, job.voters, fit.model)
     return fit._replace(tree=whole)
 
@@ -125,7 +136,7 @@ def eac(
 ) -> Consensus:  # fmt: skip
     """Evidence accumulation: average linkage on co-association.
 
-    It is exact up to 5,000 distinct rows; beyond, the leaves are 3,000 groups of similar rows.
+    It is exact up to 5,000 distinct rows; beyond, the leaves are 1,000 groups of similar rows.
 
     Parameters
     ----------

@@ -13,12 +13,12 @@ import numpy as np
 from .. import _tuning
 from .._data.cells import Cells, one_a_column
 from .._data.coreset import Coreset
+from .._fit.cuts import cut_and_extend
 from .._fit.job import Job, Method
-from .._fit.loop import Fit, scored
 from .._fit.options import Options
 from .._fit.rules import shares
 from .._fit.run import run
-from .._fit.starts import fit_coreset
+from .._fit.starts import best_run
 from .._model.model import Model
 from .._model.result import Consensus
 from .._model.votes import Votes
@@ -52,7 +52,7 @@ def _cut_base_clusters(job: Job, coreset: Coreset, balanced: bool) -> np.ndarray
     if balanced:
         return metis(graph, weights, job.k, job.seed)
     if not affords_eigenvectors(len(weights), job.k):
-        start = _likest(coreset, fit_coreset(coreset, job.k, shares, rng, n_init=1), job.k)
+        start = _likest(coreset, best_run(coreset, job.k, shares, rng, n_init=1), job.k)
         graph.data /= weights[graph.row] * weights[graph.col]
         return descend(graph.tocsr().__matmul__, weights, start, job.k)
     roots = np.sqrt(np.bincount(graph.row, graph.data))
@@ -61,10 +61,11 @@ def _cut_base_clusters(job: Job, coreset: Coreset, balanced: bool) -> np.ndarray
     return split(top_eigenpairs(matrix, job.k, rng)[1], weights / weights.min(), job.k, rng)
 
 
-def _association(coreset: Coreset, meta: np.ndarray) -> Cells:
-    """The votes: each meta-cluster's is shared among its base clusters."""
+def _compete(coreset: Coreset, meta: np.ndarray, k: int) -> np.ndarray:
+    """Each row's meta-cluster, whose one vote is shared among its base clusters."""
     totals = np.bincount(meta, coreset.voters.cluster_weights)[meta]
-    return one_a_column(meta, totals.min() / totals)
+    votes = Votes(one_a_column(meta, totals.min() / totals))
+    return Model(k, coreset.weights, votes).clusters(coreset.block)
 
 
 def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
@@ -74,17 +75,11 @@ def _meta_clusters(job: Job, balanced: bool) -> np.ndarray:
             min(_tuning.MCLA_MEMBERS, max(2, math.isqrt(_tuning.MCLA_LINKS // len(coreset))))
         )
     meta = _cut_base_clusters(job, some, balanced)
-    if some is coreset:
-        return meta
-    clusters = Model(job.k, some.weights, Votes(_association(some, meta))).clusters(some.block)
-    return _likest(coreset, clusters, job.k)
+    return meta if some is coreset else _likest(coreset, _compete(some, meta, job.k), job.k)
 
 
-def _compete(job: Job, balanced: bool) -> Fit:
-    rows, _, values = _association(job.coreset, _meta_clusters(job, balanced))
-    seen, places = job.coreset.original_clusters()
-    votes = Votes(Cells(rows[places], seen.astype(np.int32), values[places]))
-    return scored(*job.vote(votes), shares, job.voters)
+def _cut(job: Job, balanced: bool) -> np.ndarray:
+    return _compete(job.coreset, _meta_clusters(job, balanced), job.k)
 
 
 def mcla(
@@ -120,9 +115,5 @@ def mcla(
     array([0, 0, 0, 1, 1], dtype=int32)
     """
     options = Options.among(locals())
-    return run(
-        Method("mcla", partial(_compete, balanced=balanced), _tuning.CUT_ROWS),
-        data,
-        n_clusters,
-        options,
-    )
+    fit = partial(cut_and_extend, partial(_cut, balanced=balanced))
+    return run(Method("mcla", fit, _tuning.CUT_ROWS), data, n_clusters, options)

@@ -16,10 +16,12 @@ from .._data.block import Block
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._data.voters import Voters
+from .._fit.cuts import within_budget
 from .._fit.job import Job, Method
 from .._fit.likelihood import LogChances, log_chances
 from .._fit.loop import Fit
 from .._fit.options import Options
+from .._fit.rescue import with_rare_clusters
 from .._fit.rules import shares
 from .._fit.run import run
 from .._fit.start_options import Start
@@ -63,7 +65,7 @@ def _maximise(counts: Counts, voters: Voters) -> tuple[LogChances, np.ndarray]:
 
 
 def _expect(coreset: Coreset, chances: LogChances, log_priors: np.ndarray) -> tuple[_Shares, float]:
-    """Share the rows out among the clusters; also return the log-likelihood of all."""
+    """Share the rows out among the clusters; also return minus the log-likelihood of a vote."""
     block, repeats, votes = coreset.block, coreset.repeats, chances.votes(log_priors)
     model = Model(len(log_priors), coreset.weights, votes)
     best, tops, margins, scale = model.support(block)
@@ -80,17 +82,18 @@ def _expect(coreset: Coreset, chances: LogChances, log_priors: np.ndarray) -> tu
     common = np.log(chances.rates) + chances.floors.min(axis=1)[block.vocabulary.owners]
     total = (repeats * (logs + log_priors.min())).sum()
     total += (coreset.sizes * coreset.voters.cluster_weights * common).sum()
-    return _Shares(*map(np.concatenate, zip(*parts, strict=True))), float(total)
+    loss = -total / (repeats.sum() * coreset.weights.sum())
+    return _Shares(*map(np.concatenate, zip(*parts, strict=True))), float(loss)
 
 
 def _em(coreset: Coreset, clusters: np.ndarray, k: int, max_iter: int) -> _Run:
     found = _Shares(np.arange(len(coreset)), clusters, coreset.repeats * _PARTS)
-    n_votes, before, n_iter = coreset.repeats.sum() * coreset.weights.sum(), np.inf, 0
+    before, n_iter = np.inf, 0
     while True:
-        following, total = _expect(
+        following, loss = _expect(
             coreset, *_maximise(found.count(coreset.block, k), coreset.voters)
         )
-        loss, n_iter = -total / n_votes, n_iter + 1
+        n_iter += 1
         converged = before - loss <= _tuning.EM_TOLERANCE * abs(loss)
         if converged or n_iter == max_iter:
             return _Run(found, loss, n_iter, bool(converged))
@@ -114,9 +117,18 @@ def _best_run(job: Job, start: Start) -> _Run:
 
 
 def _fit(job: Job, start: Start) -> Fit:
-    best = _best_run(job, start)
-    chances, log_priors = _maximise(best.shares.count(job.coreset.sample, job.k), job.voters)
-    return Fit(*job.vote(chances.votes(log_priors)), best.objective, best.n_iter, best.converged)
+    job = within_budget(job)
+    coreset, best = job.coreset, _best_run(job, start)
+    counts, loss = best.shares.count(coreset.sample, job.k), best.objective
+    rescued = start.init is None and with_rare_clusters(job, job.likeliest(counts, _PARTS))
+    if rescued:
+        cells, sizes = rescued[1]
+        counts = Counts(cells.with_values(cells.values * _PARTS), sizes * _PARTS)
+    chances, log_priors = _maximise(counts, job.voters)
+    if rescued:
+        original = replace(coreset, block=coreset.sample, weights=job.voters.weights)
+        loss = _expect(original, chances, log_priors)[1]
+    return Fit(*job.vote(chances.votes(log_priors)), loss, best.n_iter, best.converged)
 
 
 def mixture(

@@ -1,0 +1,49 @@
+"""The leaves of a tree over the coreset, and the co-association between them."""
+
+import numpy as np
+
+from .. import _tuning_sound
+from .._data.cells import Cells, occupied_cells
+from .._data.coreset import Coreset
+from .._data.pairs import Pairs
+from .._data.vocabulary import starts_of
+from .groups import group_rows
+from .job import Job
+from .rules import member_totals
+from .specks import Bulk, by_falling_size
+
+
+def leaf_groups(job: Job) -> np.ndarray:
+    """Groups of similar rows. Outliers would draw all the seeds, so they are grouped apart.
+
+    Those that no cut could give a cluster are at -1.
+    """
+    coreset, bulk = job.coreset, Bulk(job.coreset, job.k)
+    most = min(_tuning_sound.LINKAGE_LEAF_GROUPS, len(coreset) // _tuning_sound.ROWS_PER_LEAF)
+    groups, n_groups = group_rows(bulk.part, max(most, 3 * job.k), job.rng())
+    specks = by_falling_size(bulk.specks(), coreset)[0]
+    return np.where((specks >= 0) & (specks < job.k), n_groups + specks, bulk.spelt_out(groups))
+
+
+def group_similarity(
+    coreset: Coreset, groups: np.ndarray, reliability: np.ndarray | None
+) -> np.ndarray:
+    """The upper triangle of the mean co-association of the samples of each two groups."""
+    n_groups = int(groups.max()) + 1
+    if n_groups == len(coreset):
+        pairs = Pairs(coreset.block.take(groups.argsort()), coreset.weights, reliability)
+        return pairs.between_groups(starts_of(np.bincount(groups)))
+    # From the groups' counts, so that no two rows are compared.
+    counts, voters = coreset.block.count(groups, n_groups), coreset.voters
+    scale = voters.cluster_weights / voters.weights.sum()
+    roots = np.sqrt(scale if reliability is None else scale * reliability)
+    cells, sizes = counts
+    values = cells.values / sizes[cells.rows] * roots[cells.columns]
+    together = cells.with_values(values.astype(np.float32)).products(n_groups)
+    if coreset.block.codes.all():
+        return together
+    labelled = member_totals(counts, voters) / sizes
+    labelled *= np.sqrt(voters.weights / voters.weights.sum())[:, None]
+    members, rows, values = occupied_cells(labelled)
+    both = Cells(rows.astype(np.int32), members.astype(np.int32), values.astype(np.float32)).products(n_groups)
+    return np.divide(together, both, out=together, where=both > 0)

@@ -1,0 +1,44 @@
+"""Give the clusters that a fit wastes to rare ones, which its coreset was too small to show."""
+
+from functools import reduce
+
+import numpy as np
+
+from .. import _tuning_sound
+from .._data.cells import Counts
+from .job import Job
+from .rare import rare_clusters
+from .specks import likeness_tree, speck_size
+
+
+def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Counts] | None:
+    """Return the coreset's new clusters, and counts that include the rare ones; None if no gain.
+
+    A cluster is wasted if it is a few stray rows, or much like another. Only then are all rows
+    searched.
+    """
+    coreset, k, least = job.coreset, job.k, _tuning_sound.LEAST_RARE_CLUSTER
+    if k == 1 or speck_size(coreset.repeats.sum(), k) < least:
+        return None
+    counts = coreset.block.count(clusters, k)
+    is_stray = counts.sizes < least
+    real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
+    n_real = k - int(is_stray.sum())
+    tree = likeness_tree(counts if n_real == k else coreset.block.count(real, n_real), coreset.voters)
+    n_wasted = k - n_real + int(np.count_nonzero(-tree.heights > _tuning_sound.ALIKE))
+    if not n_wasted:
+        return None
+    counts = coreset.sample.count(real, n_real)
+    if not (found := rare_clusters(counts, coreset, job.voters, n_wasted)):
+        return None
+
+    claims = job.likeliest(reduce(Counts.above, found, counts), coreset.sample_weight) - n_real
+    # Stray clusters make way first, beginning with those that a rare one takes in.
+    unclaimed = np.bincount(clusters, coreset.repeats * (claims < 0), k)
+    strays = np.flatnonzero(is_stray)[np.argsort(unclaimed[is_stray], kind="stable")][len(found) :]
+    n_large = k - len(found) - len(strays)
+    into = np.full(k, -1, np.int32)
+    into[~is_stray], into[strays] = tree.cut(n_large), n_large + np.arange(len(strays))
+    clusters = np.where(claims < 0, into[clusters], -1).astype(np.int32)
+    counts = reduce(Counts.above, found, coreset.sample.count(clusters, k - len(found)))
+    return np.where(clusters < 0, job.likeliest(counts, coreset.sample_weight), clusters), counts
