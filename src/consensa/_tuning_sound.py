@@ -4,6 +4,8 @@
 
 # A cluster under this share of the mean one must earn its place against the large ones.
 SPECK_SHARE = 0.1
+# A tree gives a speck up only for a part this many times the largest speck, not for another scrap.
+LARGE_IN_SPECKS = 3
 # Large clusters whose labels have a higher cosine are one to the members: even one outlier has a
 # better claim to a cluster. For a speck the bar falls as the root of its size.
 ALIKE = 0.6

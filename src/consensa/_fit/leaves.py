@@ -45,5 +45,7 @@ def group_similarity(
     labelled = member_totals(counts, voters) / sizes
     labelled *= np.sqrt(voters.weights / voters.weights.sum())[:, None]
     members, rows, values = occupied_cells(labelled)
-    both = Cells(rows.astype(np.int32), members.astype(np.int32), values.astype(np.float32)).products(n_groups)
+    both = Cells(
+        rows.astype(np.int32), members.astype(np.int32), values.astype(np.float32)
+    ).products(n_groups)
     return np.divide(together, both, out=together, where=both > 0)

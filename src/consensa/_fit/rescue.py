@@ -24,7 +24,9 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
     is_stray = counts.sizes < least
     real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
     n_real = k - int(is_stray.sum())
-    tree = likeness_tree(counts if n_real == k else coreset.block.count(real, n_real), coreset.voters)
+    tree = likeness_tree(
+        counts if n_real == k else coreset.block.count(real, n_real), coreset.voters
+    )
     n_wasted = k - n_real + int(np.count_nonzero(-tree.heights > _tuning_sound.ALIKE))
     if not n_wasted:
         return None

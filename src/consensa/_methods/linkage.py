@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning
+from .. import _kernels, _tuning, _tuning_sound
 from .._data.block import Block
 from .._data.sources import Source
 from .._data.voters import Voters
@@ -88,27 +88,41 @@ class _SampleTree:
         return leaves
 
 
-def _large_clusters(tree: Tree, sizes: np.ndarray, least: float, k: int) -> np.ndarray:
-    """The top k clusters of at least that size, or as many as the tree has; -1 for other leaves."""
+def _split_large(
+    tree: Tree, sizes: np.ndarray, clusters: np.ndarray, least: float, n_splits: int
+) -> np.ndarray:
+    """Undo, inside the leaves' clusters, the last merges of two parts of at least that size."""
     children = _kernels.linkage.scipy_tree(tree.merges, tree.heights)[:, :2].astype(int).tolist()
-    totals, n_large = sizes.tolist(), [int(np.count_nonzero(sizes >= least))]
+    totals, inside = sizes.tolist(), clusters[tree.merges[:, 0]] == clusters[tree.merges[:, 1]]
     for a, b in children:
         totals.append(totals[a] + totals[b])
-        n_large.append(n_large[-1] + (totals[-1] >= least) - (totals[a] >= least) - (totals[b] >= least))
-    clusters = tree.cut(1 + n_large[::-1].index(min(k, max(n_large))))
-    return np.where(np.bincount(clusters, sizes)[clusters] >= least, clusters, -1)
+    large = inside & (np.array(totals)[children].min(axis=1) >= least)
+    undone = set(np.flatnonzero(large)[::-1][:n_splits].tolist())
+    # From the root down, the smaller part of an undone merge hands its own number on.
+    owners = [-1] * len(totals)
+    for merge in reversed(range(len(children))):
+        a, b = sorted(children[merge], key=totals.__getitem__)
+        owners[a] = owners[b] = owners[len(sizes) + merge]
+        if merge in undone:
+            owners[a] = len(sizes) + merge
+    parts = np.array(owners[: len(sizes)])
+    return np.where(parts < 0, clusters, parts)
 
 
 def _cut(job: Job, tree: Tree, sizes: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The tree's top k clusters, less the specks that would keep large ones merged."""
     top, least = tree.cut(job.k), speck_size(sizes.sum(), job.k)
-    specks = np.where(np.bincount(top, sizes)[top] < least, top, -1)
-    if specks.max() < 0:
+    is_speck = np.bincount(top, sizes) < least
+    if not is_speck.any():
         return top[groups]
-    clusters = share_out(
-        job.coreset, job.k, lambda k: _large_clusters(tree, sizes, least, k)[groups], specks[groups]
-    )
-    return completed(job.coreset, clusters, job.k)
+
+    def large(k: int) -> np.ndarray:
+        n_splits = k - int(np.count_nonzero(~is_speck))
+        parts = _split_large(tree, sizes, top, _tuning_sound.LARGE_IN_SPECKS * least, n_splits)
+        return np.where(is_speck[top], -1, parts)[groups]
+
+    specks = np.where(is_speck[top], top, -1)[groups]
+    return completed(job.coreset, share_out(job.coreset, job.k, large, specks), job.k)
 
 
 def _link(job: Job, locally_weighted: bool) -> Fit:
