@@ -1,1 +1,20 @@
 """Thresholds, with their reasons."""
+
+# --- Confidence, stability and lasting names
+
+# Sets the scale, and not the order: on the public pools, the median confidence of the samples
+# that a second ensemble leaves in their cluster is then just above 0.9.
+RIVAL_WEIGHT = 0.7
+# Stability then has a standard error of at most 0.11; more hardly foretell moves better.
+STABILITY_REFITS = 20
+# The weight of a member that a refit did not draw: no say beside a drawn one, but a reference
+# member and the samples that only it labels stay.
+UNDRAWN_WEIGHT = 1e-6
+# A cluster that has under this part of the usual share of samples in both clusterings is there
+# only by strays, which do not tell where it went.
+LEAST_SHARED = 0.25
+# Drift costs a saved model a few percent of its agreement with the members; one renumbered member
+# in five costs it a fifth.
+SAME_MEMBERS_AGREEMENT = 0.8
+# A model that can label fewer of the new rows than this was fitted to other members.
+SAME_MEMBERS_KNOWN = 0.1

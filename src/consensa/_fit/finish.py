@@ -1,13 +1,36 @@
 """From a fit to the result that users get."""
 
 from dataclasses import replace
+from functools import partial, reduce
+from numbers import Real
 
 import numpy as np
 
+from .._data.block import Block
+from .._model.labeller import ClusterNames, Labeller, clusters_of
+from .._model.model import Model
 from .._model.predictor import Predictor
 from .._model.result import Consensus
+from .._scores.succession import Clustering
 from .job import Job
 from .loop import Fit
+from .options import Options
+from .previous import lasting_names
+from .stability import Refit, stability_of
+from .tally import Sweep, add_sweeps, tally_block
+
+
+def check_options(options: Options) -> None:
+    """Refuse before the fit what `finish` could not use."""
+    if not isinstance(share := options.min_support, Real) or isinstance(share, bool):
+        raise TypeError(f"min_support must be a number, not {share!r}.")
+    if not 0 <= float(share) <= 1:
+        raise ValueError(f"min_support is a share of the members' weight, 0 to 1, not {share}.")
+    if np.isscalar(options.previous) or hasattr(options.previous, "__fspath__"):
+        raise TypeError(
+            f"previous must be a result or a labelling, not {options.previous!r}. "
+            "Read a saved model with load."
+        )
 
 
 def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -16,22 +39,29 @@ def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return order.argsort().astype(np.int32), sizes[order]
 
 
-def finish(job: Job, fit: Fit) -> Consensus:
-    ensemble, voters, out = job.ensemble, job.voters, job.options.out
-    names, sizes = by_size(fit.sweep.sizes, fit.sweep.first_samples())
-    model = replace(fit.model, names=names)
-    if fit.sweep.clusters is None or len(fit.sweep.clusters) < ensemble.n_samples:
-        labels = voters.source.collect(model.labels, np.int32, out=out)
-    else:
-        labels = model.named(fit.sweep.clusters)
-        if out is not None:
-            out[:], labels = labels, out
+def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
+    ensemble, voters, options = job.ensemble, job.voters, job.options
+    check_options(options)
+    source, min_support = voters.source, float(options.min_support)
+    clusters, fitted = fit.sweep.clusters, None
+    if clusters is not None and len(clusters) == ensemble.n_samples:
+        # A small copy for the lazy attributes, since users may write to the labels.
+        fitted = clusters.astype(np.min_scalar_type(-fit.model.n_clusters))
+    places, names, sizes = _arranged(job, fit, fitted)
+
     predictor = Predictor(
-        model, voters.vocabulary, voters.members, ensemble.n_members, ensemble.member_names,
-        ensemble.missing_label, ensemble.sample_axis,
+        replace(fit.model, names=places), voters.vocabulary, voters.members, ensemble.n_members,
+        ensemble.member_names, ensemble.missing_label, ensemble.sample_axis,
     )  # fmt: skip
+    counts = fit.sweep.counts
+    if clusters is not None and not len(counts.cells.rows):
+        counts = job.coreset.sample.count(clusters, fit.model.n_clusters)
+    labeller = Labeller(predictor, names, counts.cells, min_support)
     # Some details speak of clusters by label, and can be made only now.
-    details = {key: x(names) if callable(x) else x for key, x in fit.details.items()}
+    details = {
+        key: detail(labeller.cluster_labels[:-1]) if callable(detail) else detail
+        for key, detail in fit.details.items()
+    }
     return Consensus(
         method=job.method.name,
         sizes=sizes,
@@ -41,9 +71,37 @@ def finish(job: Job, fit: Fit) -> Consensus:
         weights=ensemble.weights,
         index=ensemble.index,
         details=details,
-        _labels=labels,
-        _predictor=predictor,
-        _source=voters.source,
-        _n_threads=job.options.n_threads,
+        _labels=labeller.collect_labels(source, fitted, options.out),
+        _labeller=labeller,
+        _source=source,
+        _fitted=fitted,
+        _n_threads=options.n_threads,
         _tree=fit.tree,
+        _refits=None if refit is None else stability_of(job, refit),
     )
+
+
+def _arranged(
+    job: Job, fit: Fit, fitted: np.ndarray | None
+) -> tuple[np.ndarray, ClusterNames, np.ndarray]:
+    """Return each cluster's place in the result, emptied ones last; and the names and sizes."""
+    source, min_support, done = job.voters.source, job.options.min_support, fit.sweep
+    if min_support:
+        count = partial(_count_supported, model=fit.model, min_support=min_support, fitted=fitted)
+        done = reduce(add_sweeps, source.map(count))
+    places, sizes = by_size(done.sizes, done.first_samples())
+    names = ClusterNames.first(k := int(np.count_nonzero(sizes)))
+    if job.options.previous is None:
+        return places, names, sizes[:k]
+    label = partial(clusters_of, model=fit.model, min_support=min_support, fitted=fitted)
+    ranks = np.append(places, np.int32(-1))[np.asarray(source.collect(label, np.int32))]
+    after = Clustering(ranks, names.labels, job.ensemble.index)
+    names, moves = lasting_names(job.options.previous, after, job.ensemble)
+    moves = np.append(moves, np.arange(k, len(places), dtype=np.int32))
+    return moves[places], names, sizes[moves.argsort()[:k]]
+
+
+def _count_supported(
+    block: Block, model: Model, min_support: float, fitted: np.ndarray | None
+) -> Sweep:
+    return tally_block(block, clusters_of(block, model, min_support, fitted), model.n_clusters)

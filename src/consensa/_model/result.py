@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from .._data.block import Block
 from .._data.sources import Source
 from .._files import FilePath
 from .._threads import thread_limit
-from .model import Model
-from .predictor import Predictor, check_out
+from .labeller import ClusterNames, Labeller
 from .storage import read_model, write_model
+
+# From each sample's place among the clusters, and their sizes, to the stability of both.
+Refits = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -23,12 +24,17 @@ class Consensus:
     Attributes
     ----------
     labels : ndarray of shape (n_samples,)
-        0 to n_clusters - 1, largest cluster first; -1 for a sample without votes. A Dask array
-        for Dask input, and the array given as ``out`` if there was one.
-    confidence : ndarray of shape (n_samples,)
+        0 to n_clusters - 1, largest cluster first, unless ``previous`` gave the names; -1 (None
+        among text) for a sample without enough votes. A Dask array for Dask input, and the array
+        given as ``out`` if there was one.
+    confidence, support, stability : ndarray of shape (n_samples,)
+        Computed on first use, as the next two are.
+    cluster_stability : ndarray of shape (n_clusters,)
     linkage : ndarray of shape (n_samples - 1, 4), or None
     n_clusters : int
+    cluster_names : ndarray of shape (n_clusters,)
     sizes : ndarray of shape (n_clusters,)
+        In the order of `cluster_names`.
     method : str
     objective : float
         What the method minimises; see the method.
@@ -36,8 +42,8 @@ class Consensus:
         Sweeps over all samples.
     converged : bool
     weights : ndarray of shape (n_members,)
-    index : pandas.Index or None
-        The samples' names, for pandas input.
+    index : pandas.Index, ndarray or None
+        The samples' names, if the input had them.
     details : dict
         What the method found on its way: those of the attributes below that it has.
     k_evidence, strategy, walk_length, reference, matching
@@ -60,14 +66,27 @@ class Consensus:
     index: Any = None
     details: dict[str, Any] = field(default_factory=dict)
     _labels: Any = None
-    _predictor: Predictor | None = None
+    _labeller: Labeller | None = None
     _source: Source | None = None
+    # The samples' clusters in the model's own order, if they were in memory.
+    _fitted: np.ndarray | None = None
     _n_threads: int | None = None
     _tree: Callable[[], np.ndarray] | None = None
+    _refits: Refits | None = None
 
     @property
     def n_clusters(self) -> int:
         return len(self.sizes)
+
+    @property
+    def cluster_names(self) -> np.ndarray:
+        """The clusters' labels in ascending order, which `sizes` and `membership` follow."""
+        return self._names.labels.copy()
+
+    @property
+    def _names(self) -> ClusterNames:
+        labeller = self._labeller
+        return ClusterNames.first(self.n_clusters) if labeller is None else labeller.names
 
     @property
     def labels(self) -> Any:
@@ -107,14 +126,68 @@ class Consensus:
 
     @cached_property
     def confidence(self) -> Any:
-        """How clearly each label wins, in [0, 1]: 1 - the runner-up's membership over its own."""
+        """How well the members back each label, in [0, 1], on one scale for all methods.
+
+        It is low where the sample fits another cluster nearly as well, where few members label
+        it, and where no member puts it with most of its cluster. It is no probability.
+        """
         return self.predict_confidence(None)
+
+    @cached_property
+    def support(self) -> Any:
+        """The share of the members' weight that labels each sample."""
+        if self._labeller is None:
+            return np.ones(len(self.labels))
+        return self.predict_support(None)
+
+    @property
+    def stability(self) -> np.ndarray:
+        """The share of refits, on members drawn again, in which each sample keeps its cluster."""
+        return self._stabilities[0]
+
+    @property
+    def cluster_stability(self) -> np.ndarray:
+        """Each cluster's best Jaccard index with a refit's cluster, as a mean (Hennig 2007)."""
+        return self._stabilities[1]
+
+    @cached_property
+    def _stabilities(self) -> tuple[np.ndarray, np.ndarray]:
+        if self._refits is None:
+            raise ValueError(
+                "Stability comes from refits on the members, which a loaded model and a consensus "
+                "of a similarity matrix do not have."
+            )
+        places = np.asarray(self._apply(Labeller.places, None, None, np.int32))
+        with thread_limit(self._n_threads):
+            return self._refits(places, self.sizes)
 
     @cached_property
     def linkage(self) -> np.ndarray | None:
         """For `eac` and `lwea`, the tree over all samples as a SciPy linkage matrix; else None."""
         with thread_limit(self._n_threads):
             return None if self._tree is None else self._tree()
+
+    def to_frame(self) -> Any:
+        """Return a pandas frame of ``label``, ``confidence`` and ``support``, on `index`.
+
+        Returns
+        -------
+        DataFrame of shape (n_samples, 3)
+
+        Examples
+        --------
+        >>> cs.ivc([[0, 0, 1, 1], [0, 0, 1, None]], 2).to_frame()
+           label  confidence  support
+        0      0        1.00      1.0
+        1      0        1.00      1.0
+        2      1        1.00      1.0
+        3      1        0.75      0.5
+        """
+        import pandas as pd
+
+        columns = {"label": self.labels, "confidence": self.confidence, "support": self.support}
+        arrays = {name: np.asarray(column) for name, column in columns.items()}
+        return pd.DataFrame(arrays, index=self.index)
 
     def membership(self, data: Any = None, *, sample_axis: int | None = None) -> Any:
         """Return soft memberships.
@@ -128,14 +201,14 @@ class Consensus:
         Returns
         -------
         ndarray of shape (n_samples, n_clusters)
-            Rows sum to 1; a sample without votes has equal shares.
+            Columns follow `cluster_names`. Rows sum to 1; an unlabelled sample has equal shares.
 
         Examples
         --------
         >>> cs.majority_vote([[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 1, 1]], 2).membership()[1].round(2)
         array([0.67, 0.33])
         """
-        return self._apply(Model.membership, data, sample_axis, np.float64, self.n_clusters)
+        return self._apply(Labeller.membership, data, sample_axis, np.float64, self.n_clusters)
 
     def predict(self, data: Any, *, sample_axis: int | None = None, out: Any = None) -> Any:
         """Label new samples.
@@ -159,7 +232,8 @@ class Consensus:
         >>> result.predict({"a": [1, 9], "b": ["y", "z"]})
         array([ 1, -1], dtype=int32)
         """
-        return self._apply(Model.labels, data, sample_axis, np.int32, out=out)
+        with thread_limit(self._n_threads):
+            return self._require_labeller().collect_labels(*self._read(data, sample_axis), out)
 
     def predict_confidence(self, data: Any, *, sample_axis: int | None = None) -> Any:
         """Return `confidence` for new samples.
@@ -178,34 +252,51 @@ class Consensus:
         >>> cs.ivc([[0, 0, 1], [0, 0, 1]], 2).predict_confidence([[0, 0], [0, 1]])
         array([1., 0.])
         """
-        return self._apply(Model.confidence, data, sample_axis, np.float64)
+        return self._apply(Labeller.confidence, data, sample_axis, np.float64)
+
+    def predict_support(self, data: Any, *, sample_axis: int | None = None) -> Any:
+        """Return `support` for new samples. A label never seen is no vote.
+
+        Parameters
+        ----------
+        data, sample_axis
+            As for `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+
+        Examples
+        --------
+        >>> cs.ivc([[0, 0, 1], [0, 0, 1]], 2).predict_support([[0, 0], [0, 7]])
+        array([1. , 0.5])
+        """
+        return self._apply(Labeller.support, data, sample_axis, np.float64)
 
     def _apply(
-        self,
-        function: Callable[[Model, Block], np.ndarray],
-        data: Any,
-        sample_axis: int | None,
-        *kind: Any,
-        out: Any = None,
+        self, method: Callable[..., np.ndarray], data: Any, sample_axis: int | None, *kind: Any
     ) -> Any:
-        predictor = self._require_predictor()
         with thread_limit(self._n_threads):
-            source = self._source if data is None else predictor.read(data, sample_axis)
-            if source is None:
-                raise ValueError("This result holds no samples: pass data to predict from.")
-            check_out(out, source.n_samples, self.n_clusters)
-            model = predictor.model
-            return source.collect(lambda block: function(model, block), *kind, out=out)
+            source, fitted = self._read(data, sample_axis)
+            return source.collect(partial(method, self._labeller, fitted=fitted), *kind)
 
-    def _require_predictor(self) -> Predictor:
-        if self._predictor is None:
+    def _read(self, data: Any, sample_axis: int | None) -> tuple[Source, np.ndarray | None]:
+        predictor = self._require_labeller().predictor
+        if data is not None:
+            return predictor.read(data, sample_axis), None
+        if self._source is None:
+            raise ValueError("This result holds no samples: pass data to predict from.")
+        return self._source, self._fitted
+
+    def _require_labeller(self) -> Labeller:
+        if self._labeller is None:
             raise ValueError("A consensus of a similarity matrix has no model for new samples.")
-        return self._predictor
+        return self._labeller
 
     def save(self, path: FilePath) -> None:
         """Write the model that `predict` needs, atomically; `load` reads it.
 
-        The samples' labels and `details` are not part of the model.
+        The clusters' names and `min_support` are part of it; the samples and `details` are not.
 
         Parameters
         ----------
@@ -216,7 +307,7 @@ class Consensus:
         >>> cs.ipvc([[0, 0, 1], [4, 4, 5]], 2).save("model.npz")
         """
         summary = {name: getattr(self, name) for name in _SAVED}
-        write_model(path, self._require_predictor(), summary)
+        write_model(path, self._require_labeller(), summary)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.labels, dtype) if copy else np.asarray(self.labels, dtype)
@@ -250,5 +341,5 @@ def load(path: FilePath) -> Consensus:
     >>> cs.load("model.npz").predict([[1], [5]])
     array([1], dtype=int32)
     """
-    predictor, summary = read_model(path)
-    return Consensus(_predictor=predictor, **summary)
+    labeller, summary = read_model(path)
+    return Consensus(_labeller=labeller, **summary)

@@ -11,17 +11,24 @@ from .._data.vocabulary import Vocabulary, starts_of
 from .._data.voters import MOST_WHOLE_WEIGHT
 from .._files import FilePath, atomic_write
 from .._formats import check_version, expect, reading
+from .labeller import ClusterNames, Labeller
 from .model import Model, Overrides
 from .predictor import Predictor
 from .votes import NO_VOTES, Votes
 
-FORMAT, VERSION = "consensa model", 1
-_CELLS = ("vote_clusters", "vote_labels", "votes")
+Arrays = dict[str, np.ndarray]
+
+FORMAT, VERSION = "consensa model", 2
+_VOTES = ("vote_clusters", "vote_labels", "votes")
+_COUNTS = ("count_clusters", "count_labels", "counts")
+# Packing more bytes than this would take many times as long as writing them.
+_MOST_COMPRESSED = 1 << 20
 
 
-def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -> None:
+def write_model(path: FilePath, labeller: Labeller, summary: dict[str, Any]) -> None:
     import json
 
+    predictor = labeller.predictor
     model, vocabulary = predictor.model, predictor.vocabulary
     names = predictor.member_names
     header = {
@@ -32,10 +39,11 @@ def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -
         "n_iter": summary["n_iter"],
         "converged": summary["converged"],
         "member_names": None if names is None else [_storable(name) for name in names],
-        "label_names": [_storable(name) for name in vocabulary.names.tolist()],
         "missing_label": _storable(predictor.missing_label),
         "sample_axis": predictor.sample_axis,
         "temperature": model.votes.temperature,
+        "min_support": labeller.min_support,
+        "unused_name": labeller.names.unused,
     }
     arrays: dict[str, Any] = {
         "sizes": summary["sizes"],
@@ -45,8 +53,15 @@ def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -
         "n_labels": vocabulary.n_labels,
         "names": model.names,
     }
+    for key, labels in ("label_names", vocabulary.names), ("cluster_names", labeller.names.labels):
+        if labels.dtype == object:
+            header[key] = list(map(_storable, labels))
+        else:
+            arrays[key] = labels.astype(np.int64, copy=False)
+    if labeller.counts is not None:
+        arrays.update(zip(_COUNTS, labeller.counts, strict=True))
     if not model.votes.is_empty:
-        arrays.update(zip(_CELLS, model.votes.cells, strict=True))
+        arrays.update(zip(_VOTES, model.votes.cells, strict=True))
         arrays.update(floors=model.votes.floors, bias=model.votes.bias)
     if model.overrides is not None:
         arrays.update(pinned_rows=model.overrides.rows, pinned_clusters=model.overrides.clusters)
@@ -54,20 +69,21 @@ def write_model(path: FilePath, predictor: Predictor, summary: dict[str, Any]) -
     # Zip checks each array's content, but not its own list of them.
     header["arrays"] = ["header", *arrays]
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    is_small = sum(array.nbytes for array in arrays.values()) <= _MOST_COMPRESSED
     with atomic_write(path) as file:
-        np.savez_compressed(file, **arrays)
+        (np.savez_compressed if is_small else np.savez)(file, **arrays)
 
 
 def _storable(name: Any) -> Any:
     name = name.item() if isinstance(name, np.generic) else name
+    if name is None or isinstance(name, (str, int, float)):
+        return name
     if isinstance(name, tuple):
         return [_storable(part) for part in name]
     if isinstance(name, bytes):
         return {"hex": name.hex()}
-    if name is None or isinstance(name, str | int | float):
-        return name
     raise TypeError(
-        f"The name {name!r} cannot be saved: name labels and members by text or number."
+        f"The name {name!r} cannot be saved: name labels, members and clusters by text or number."
     )
 
 
@@ -77,7 +93,7 @@ def _restored(name: Any) -> Any:
     return bytes.fromhex(name["hex"]) if isinstance(name, dict) else name
 
 
-def read_model(path: FilePath) -> tuple[Predictor, dict[str, Any]]:
+def read_model(path: FilePath) -> tuple[Labeller, dict[str, Any]]:
     import json
 
     with open(path, "rb") as file, reading(path, FORMAT):
@@ -88,6 +104,8 @@ def read_model(path: FilePath) -> tuple[Predictor, dict[str, Any]]:
             check_version(header, FORMAT, VERSION, path)
             arrays = dict(archive)
         expect(sorted(arrays) == sorted(header["arrays"]), "arrays are missing")
+        if header["version"] == 1:
+            header, arrays = _from_version_1(header, arrays)
         sizes = _array(arrays, "sizes", np.int64, None, low=1)
         weights = _array(arrays, "weights", np.float64, None)
         summary = {
@@ -98,26 +116,61 @@ def read_model(path: FilePath) -> tuple[Predictor, dict[str, Any]]:
             "sizes": sizes,
             "weights": weights,
         }
-        return _predictor(header, arrays, len(sizes), len(weights)), summary
+        predictor = _predictor(header, arrays, len(weights))
+        return _labeller(header, arrays, predictor, len(sizes)), summary
 
 
-def _predictor(header: Any, arrays: dict[str, np.ndarray], k: int, n_members: int) -> Predictor:
+def _from_version_1(header: Any, arrays: Arrays) -> tuple[Any, Arrays]:
+    """Its one mark was literal, and its bytes were not text. It has no counts."""
+    k, mark = len(arrays["sizes"]), header["missing_label"]
+    expect(k == len(arrays["names"]), "sizes")
+    labels = [
+        _restored(name).decode(errors="backslashreplace") if isinstance(name, dict) else name
+        for name in header["label_names"]
+    ]
+    changes = {
+        "label_names": labels,
+        "missing_label": None if mark is None else [mark],
+        "min_support": 0.0,
+        "unused_name": k,
+    }
+    return header | changes, arrays | {"cluster_names": np.arange(k, dtype=np.int64)}
+
+
+def _labeller(header: Any, arrays: Arrays, predictor: Predictor, n_clusters: int) -> Labeller:
+    k, min_support, unused = (
+        predictor.model.n_clusters,
+        header["min_support"],
+        header["unused_name"],
+    )
+    expect(0 <= min_support <= 1, "min_support")
+    expect(type(unused) is int, "unused_name")
+    names = _names(header, arrays, "cluster_names")
+    expect(len(names) == n_clusters <= k and _are_distinct(names), "cluster_names")
+    counts = None
+    if "counts" in arrays:
+        values = _array(arrays, "counts", np.int64, None, low=1)
+        counts = _cells(arrays, _COUNTS, values, k, predictor.vocabulary)
+        expect(len(values), "counts")
+    return Labeller(predictor, ClusterNames.of(names, unused), counts, float(min_support))
+
+
+def _predictor(header: Any, arrays: Arrays, n_members: int) -> Predictor:
     """Kernels trust their input, so every size and index is checked here."""
     voters = _array(arrays, "voters", np.int64, None, high=n_members - 1)
-    labels = name_array([_restored(name) for name in header["label_names"]])
+    labels = _names(header, arrays, "label_names")
     n_labels = _array(arrays, "n_labels", np.int64, len(voters), low=1, high=len(labels))
     expect(n_labels.sum() == len(labels), "label_names")
     vocabulary = Vocabulary(starts_of(n_labels), labels, np.zeros(len(labels), np.int64))
-    expect(len(set(vocabulary.keys())) == len(labels), "label_names")
+    expect(all(map(_are_distinct, np.split(labels, vocabulary.starts[1:-1]))), "label_names")
     weights = _array(arrays, "voter_weights", np.float64, len(voters), high=MOST_WHOLE_WEIGHT)
     expect(weights.max() >= 1, "voter_weights")
+    k = len(arrays["names"])
     names = _array(arrays, "names", np.int32, k, high=k - 1)
-    expect(len(set(names.tolist())) == k, "names")
+    expect(_are_distinct(names), "names")
 
-    overrides, votes = (
-        None,
-        _votes(header, arrays, k, vocabulary) if "votes" in arrays else NO_VOTES,
-    )
+    votes = _votes(header, arrays, k, vocabulary) if "votes" in arrays else NO_VOTES
+    overrides = None
     if "pinned_rows" in arrays or votes.is_empty:
         rows = _array(arrays, "pinned_rows", vocabulary.ranks.dtype, None, len(voters))
         overrides = Overrides(
@@ -133,13 +186,10 @@ def _predictor(header: Any, arrays: dict[str, np.ndarray], k: int, n_members: in
     )  # fmt: skip
 
 
-def _votes(header: Any, arrays: dict[str, np.ndarray], k: int, vocabulary: Vocabulary) -> Votes:
+def _votes(header: Any, arrays: Arrays, k: int, vocabulary: Vocabulary) -> Votes:
     temperature, n_voters = header["temperature"], len(vocabulary.n_labels)
     expect(temperature is None or 0 < temperature < math.inf, "temperature")
     values = _array(arrays, "votes", np.float64, None, high=1)
-    rows = _array(arrays, "vote_clusters", np.int32, len(values), high=k - 1)
-    columns = _array(arrays, "vote_labels", np.int32, len(values), high=len(vocabulary) - 1)
-    expect((np.diff(columns * np.int64(k) + rows) > 0).all(), "the order of the votes")
     floors = bias = None
     if "floors" in arrays:
         floors = _array(
@@ -147,11 +197,32 @@ def _votes(header: Any, arrays: dict[str, np.ndarray], k: int, vocabulary: Vocab
         )
     if "bias" in arrays:
         bias = _array(arrays, "bias", np.float64, k)
-    return Votes(Cells(rows, columns, values), floors, bias, temperature)
+    return Votes(_cells(arrays, _VOTES, values, k, vocabulary), floors, bias, temperature)
+
+
+def _cells(
+    arrays: Arrays, keys: tuple[str, ...], values: np.ndarray, k: int, vocabulary: Vocabulary
+) -> Cells:
+    rows = _array(arrays, keys[0], np.int32, len(values), high=k - 1)
+    columns = _array(arrays, keys[1], np.int32, len(values), high=len(vocabulary) - 1)
+    expect((np.diff(columns.astype(np.int64) * k + rows) > 0).all(), f"the order of the {keys[2]}")
+    return Cells(rows, columns, values)
+
+
+def _names(header: Any, arrays: Arrays, key: str) -> np.ndarray:
+    if key in arrays:
+        return _array(arrays, key, np.int64, None, low=-math.inf)
+    return name_array(list(map(_restored, header[key])))
+
+
+def _are_distinct(names: np.ndarray) -> bool:
+    if names.dtype == object:
+        return len(set(names.tolist())) == len(names)
+    return bool(np.diff(np.sort(names)).all())
 
 
 def _array(
-    arrays: dict[str, np.ndarray],
+    arrays: Arrays,
     name: str,
     dtype: Any,
     *shape: int | None,
@@ -161,6 +232,6 @@ def _array(
     array = arrays[name]
     expect(array.dtype.newbyteorder("=") == dtype and array.ndim == len(shape), name)
     expect(all(size in (None, found) for size, found in zip(shape, array.shape, strict=True)), name)
-    expect(array.size or name in _CELLS, name)
+    expect(array.size or name in (*_VOTES, "sizes", "cluster_names"), name)
     expect(not array.size or (low <= array.min().item() and array.max().item() <= high), name)
     return np.ascontiguousarray(array, dtype)

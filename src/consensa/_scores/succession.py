@@ -1,0 +1,88 @@
+"""Which clusters of one clustering go on in another, of partly the same samples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _tuning_result
+from .._data.cells import Cells
+from .._data.ensemble import numbered_labels
+from .._data.names import names_of, positions
+from .._data.orientation import check_length
+from .._solvers.assignment import best_matches
+from .tables import add_up, cells_of
+
+# Taken literally: with lasting names, -1 and 1 may well be the only labels of a result.
+_NO_CLUSTER = (-1, -2, -3)
+
+
+class Clustering(NamedTuple):
+    """Each sample's place among the clusters' `names`, or -1; and the samples' names or None."""
+
+    places: np.ndarray
+    names: np.ndarray
+    index: Any
+
+    @classmethod
+    def of(cls, labels: Any, what: str, beside: "Clustering | None" = None) -> "Clustering":
+        """Read all of a labelling in any form, and put its clusters in order of name."""
+        n = len(beside.places) if beside is not None and beside.index is None else None
+        numbers, names = numbered_labels(labels, n, None, _NO_CLUSTER, what)
+        order = name_order(names)
+        places = np.full(len(names) + 1, -1, np.int32)
+        places[order] = np.arange(len(names))
+        return cls(places[np.asarray(numbers)], names[order], None if n else names_of(labels))
+
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.places + 1, minlength=len(self.names) + 1)[1:]
+
+
+def name_order(names: np.ndarray) -> np.ndarray:
+    try:
+        return names.argsort()
+    except TypeError:
+        return np.argsort([repr(name) for name in names])
+
+
+@dataclass(frozen=True, eq=False)
+class Succession:
+    """`flows` counts the samples that each earlier cluster, a row, shares with each later one."""
+
+    flows: Cells
+    sizes_before: np.ndarray
+    sizes_after: np.ndarray
+
+    @classmethod
+    def of(cls, before: Clustering, after: Clustering, what: str) -> "Succession":
+        earlier, rows = before.places, positions(before.index, after.index, what)
+        if rows is not None:
+            earlier = np.append(earlier, np.int32(-1))[rows]
+        check_length(len(earlier), len(after.places), None, what)
+        flows = cells_of(earlier, after.places)
+        # Ties in the matching then follow the clusters' names, and not the order of the rows.
+        order = np.argsort(flows.rows.astype(np.int64) * len(after.names) + flows.columns)
+        return cls(Cells(*(part[order] for part in flows)), before.sizes(), after.sizes())
+
+    @cached_property
+    def shares(self) -> tuple[np.ndarray, np.ndarray]:
+        """The part that each flow is of its earlier cluster, and of its later one."""
+        rows, columns, counts = self.flows
+        return _parts(counts, rows, self.sizes_before), _parts(counts, columns, self.sizes_after)
+
+    @cached_property
+    def is_link(self) -> np.ndarray:
+        """A flow links two clusters if it is at least half of one of them."""
+        return np.maximum(*self.shares) >= 0.5
+
+    def continuing(self) -> Cells:
+        """The links, at most one a cluster, along which the most samples keep their name."""
+        return best_matches(self.flows.where(self.is_link))
+
+
+def _parts(counts: np.ndarray, clusters: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Of the cluster's samples that both sides have, unless those are mere strays."""
+    usual = sizes * (counts.sum() / max(sizes.sum(), 1))
+    shared = np.maximum(add_up(clusters, counts, len(sizes)), _tuning_result.LEAST_SHARED * usual)
+    return counts / shared[clusters]
