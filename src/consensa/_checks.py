@@ -1,15 +1,18 @@
 """Argument checks, warnings and optional imports, with messages that name the cure."""
 
-import os
 import sys
 import warnings
 from collections.abc import Collection
-from contextlib import suppress
 from importlib import import_module
 from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from ._memory import available_memory
+
+# Asking reads a few files, which takes under a hundredth of the time to fill this much.
+_WORTH_ASKING = 1 << 26
 
 
 class ConsensusWarning(UserWarning):
@@ -78,17 +81,9 @@ def require(module: str, extra: str) -> Any:
 
 
 def check_memory(n_bytes: int, what: str) -> None:
-    """Refuse at once what the system would grant, and then kill the process for using."""
-    limits = []
-    with suppress(AttributeError, ValueError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-    with suppress(OSError, IndexError), open("/proc/meminfo") as file:
-        limits.append(1024 * int(file.read().split("MemAvailable:")[1].split()[0]))
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        with suppress(OSError, ValueError), open(f"/sys/fs/cgroup/{name}") as file:
-            limits.append(int(file.read()))
-    if limits and n_bytes > min(limits):
+    """Refuse at once what the system would deny late, or grant and then kill the process for."""
+    if n_bytes > _WORTH_ASKING and n_bytes > (available := available_memory()):
         raise TooLarge(
-            f"{what} needs {n_bytes / 1e9:,.1f} GB of memory, and {min(limits) / 1e9:,.1f} GB "
+            f"{what} needs {n_bytes / 1e9:,.1f} GB of memory, and {available / 1e9:,.1f} GB "
             "are available. Pass fewer."
         )

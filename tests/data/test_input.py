@@ -74,7 +74,7 @@ def test_labels_at_the_edges_of_each_type(dtype, missing):
     for edge in np.array(edges).astype(dtype):
         member = np.append((np.arange(700) % 3).astype(dtype), edge)
         names = [None if x == missing else x for x in member.tolist()]
-        found = cs.Ensemble(member[:, None], missing_label=missing).member(0)
+        found = cs.Ensemble(member[:, None], missing_label=[missing]).member(0)
         assert np.array_equal(found, pd.factorize(np.array(names, object))[0])
 
 

@@ -15,7 +15,7 @@ from .._threads import thread_limit
 from .block import Block
 from .encode import encode
 from .forms import as_table, check_two_dimensions
-from .sources import Deferred, summary, viewed
+from .sources import CHANGED, Deferred, checksum, summary, viewed
 from .vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -35,12 +35,15 @@ class _Task:
 
     def __init__(self, function: Callable[..., Any], source: "Distributed") -> None:
         self.function, self.members, self.vocabulary = function, source.members, source.vocabulary
+        self.recode = source.recode
 
-    def __call__(self, block: Block, start: int, *vectors: Any) -> Any:
+    def __call__(self, block: Block, start: int, expected: int, *vectors: Any) -> Any:
         codes, offsets, slots = map(_aligned, (block.codes, block.offsets, block.slots))
         block = replace(block, codes=codes, offsets=offsets, slots=slots)
+        if checksum(block) != expected:
+            raise ValueError(CHANGED)
         with thread_limit(1):
-            block = viewed(block, self.members, self.vocabulary, start)
+            block = viewed(block, self.members, self.vocabulary, start, self.recode)
             return self.function(block, *map(_aligned, vectors))
 
     def __getstate__(self) -> bytes:
@@ -86,7 +89,9 @@ class Distributed(Deferred):
         scheduler = dask.base.get_scheduler(collections=self.blocks)
         if is_a(getattr(scheduler, "__self__", None), "distributed", "Client"):
             self.blocks = list(dask.persist(*self.blocks))
-        self._summaries = dask.compute(*map(dask.delayed(summary), self.blocks))
+        self._summaries, self._checksums = dask.compute(
+            *([dask.delayed(f)(block) for block in self.blocks] for f in (summary, checksum))
+        )
         self.lengths = tuple(length for _, length in self._summaries)
         self.n_samples = sum(self.lengths)
 
@@ -102,9 +107,10 @@ class Distributed(Deferred):
 
         task = dask.delayed(_Task(function, self), traverse=False)
         tasks = []
-        for block, start, length in zip(self.blocks, self._starts, self.lengths, strict=True):
+        blocks = zip(self.blocks, self._starts, self.lengths, self._checksums, strict=True)
+        for block, start, length, expected in blocks:
             parts = [vector[start : start + length] for vector in vectors]
-            tasks.append(dask.delayed(_run)(task, block, start, *parts))
+            tasks.append(dask.delayed(_run)(task, block, start, expected, *parts))
         return tasks
 
     def map(self, function: Callable[..., T], *vectors: Any) -> list[T]:

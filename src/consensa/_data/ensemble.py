@@ -1,25 +1,25 @@
 """The Ensemble: m clusterings of n samples, encoded once."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from .block import Block
+from .combine import concatenated, pivoted
 from .distributed import Distributed
-from .encode import encode
 from .factorize import as_missing_label, as_vector, factorize, without_missing
-from .forms import as_table, check_two_dimensions, is_series
+from .forms import is_series
 from .labellings import is_dask, is_list_of_sets, labels_and_names
-from .missing import is_missing
-from .names import names_of, positions
+from .missing import main_mark, marked, may_be_signs
+from .names import as_names, check_unique, names_of, positions
 from .orientation import check_length, check_orientation, checked_axis, cure_for
 from .orientation import default_axis as default_axis
-from .sources import Resident, Source
-from .stored import is_parquet, is_stored_array, open_path, stream_array, stream_parquet
-from .vocabulary import Vocabulary
+from .reading import Opened, check_not_empty, chosen_columns, column_names, ids_of, read, resolved
+from .roles import check_members, check_not_draws
+from .sources import Source
+from .stored import is_stored_array, stream_array
 
 
 class Ensemble:
@@ -29,15 +29,22 @@ class Ensemble:
     ----------
     data : array, data frame, list, dict or path
         A 2-D array or data frame of shape (n_samples, n_members), or a list, tuple or dict with
-        one label vector a member. Labels are integers, whole floats, strings, booleans or
-        categories. Memory maps, Zarr and HDF5 arrays, ``.npy`` and ``.parquet`` paths and Dask
-        collections are read block by block.
+        one clustering a member: a label vector, a result, a dict from sample to label, a list of
+        sets, an object with ``.membership``, or an (n_samples, k) matrix whose rows sum to 1.
+        Labels are integers, whole floats, strings, booleans or categories. Memory maps, Zarr and
+        HDF5 arrays, ``.npy`` and Parquet paths and Dask collections are read block by block.
+    id : column name or array of shape (n_samples,), optional
+        The column of a table that names the samples, or the names themselves.
+    columns : list, optional
+        The columns of a table that are members. By default all, and then one that looks like
+        ids or a measurement is refused.
     weights : array of shape (n_members,) or mapping, optional
         Finite, not negative and not all zero. A mapping or Series goes by member name.
     sample_axis : {0, 1}, optional
         The axis along which samples run. Required if members outnumber samples.
-    missing_label : label or None, default -1
-        Means "no vote", as NaN, None, null and masked entries always do.
+    missing_label : label, list of labels or None, default -1
+        Means "no vote", as NaN, None, null and masked entries always do. The default also covers
+        HDBSCAN's -2 and -3, and spares a member whose only labels are -1 and 1; a list is exact.
 
     Attributes
     ----------
@@ -45,8 +52,8 @@ class Ensemble:
     weights : ndarray of shape (n_members,)
     member_names : tuple or None
         Column names or dict keys.
-    index : pandas.Index or None
-        The samples' names, for pandas input.
+    index : pandas.Index, ndarray or None
+        The samples' names, where the input has them.
 
     Examples
     --------
@@ -61,53 +68,129 @@ class Ensemble:
     member_names: tuple[Any, ...] | None
     index: Any
     missing_label: Any
+    sample_axis: int | None
     weights: np.ndarray
+    seats: Mapping[int, np.ndarray]
 
     def __init__(
         self,
         data: Any,
         *,
+        id: Any = None,
+        columns: Iterable[Any] | None = None,
         weights: Any = None,
         sample_axis: int | None = None,
         missing_label: Any = -1,
     ) -> None:
+        missing_label = as_missing_label(missing_label)
         if isinstance(data, Ensemble):
-            if missing_label not in (-1, data.missing_label):
-                raise ValueError("data is already an Ensemble: give missing_label when making it.")
+            if missing_label not in (-1, data.missing_label) or not (id is columns is None):
+                raise ValueError(
+                    "data is an Ensemble already: give id, columns or missing_label to make it."
+                )
             self.__dict__.update(data.__dict__)
         else:
-            self.sample_axis = checked_axis(sample_axis)
-            self.missing_label = as_missing_label(missing_label)
-            self.member_names = self.index = None
-            self._open(open_path(data) if isinstance(data, str | os.PathLike) else data)
+            self.sample_axis, self.missing_label = checked_axis(sample_axis), missing_label
+            self._open(resolved(data), id, columns)
             self.weights = np.ones(self.n_members)
         if weights is not None:
             self.weights = checked_weights(weights, self.n_members, self.member_names)
 
-    def _open(self, data: Any) -> None:
-        if is_dask(data):
-            check_two_dimensions(data.shape)
-            source = Distributed(data, self.sample_axis, self.missing_label)
-            self.source, self.member_names = source, source.member_names
-        elif is_stored_array(data):
-            check_two_dimensions(data.shape)
-            self.source = stream_array(data, self.sample_axis, self.missing_label)
-        elif is_parquet(data):
-            if self.sample_axis:
-                raise ValueError("sample_axis must be 0 for Parquet.")
-            self.source, self.member_names = stream_parquet(data, self.missing_label)
+    def _open(self, data: Any, id: Any, columns: Iterable[Any] | None) -> None:
+        id_column = id if np.isscalar(id) else None
+        opened = self._read(data, chosen_columns(data, id_column, columns))
+        self.source = _without_marks(opened.source, self.missing_label)
+        self.member_names, self.seats = opened.member_names, opened.seats
+        is_table = self.member_names is not None and column_names(data) is not None
+        if id is None:
+            self.index = opened.names()
+        elif id_column is not None and is_table and self.sample_axis == 1:
+            self.index, self.member_names = opened.names(), tuple(ids_of(data, id).tolist())
         else:
-            table = as_table(data, self.sample_axis)
-            self._check_shape(table.n_samples, table.n_members, data)
-            self.member_names, self.index = table.member_names, table.index
-            self.source = Resident(encode(table, self.missing_label))
-        self._check_shape(self.n_samples, self.n_members, data)
+            self.index = as_names(id) if id_column is None else ids_of(data, id)
+            check_length(len(self.index), self.n_samples, self.n_members, "id")
+            check_unique(self.index, "id")
+        if self.sample_axis is None and not default_axis(data):
+            check_not_draws(self.source)
+        if is_table and columns is None and self.sample_axis != 1:
+            # Columns that are only numbered came from an array, and are taken as one.
+            check_members(self, {x for x in self.member_names or () if not isinstance(x, str)})
 
-    def _check_shape(self, n: int, m: int, data: Any) -> None:
-        if m == 0 or n == 0:
-            raise ValueError(f"data is empty: it has {n} samples and {m} members.")
-        if self.sample_axis is None:
-            check_orientation(n, m, cure_for(data))
+    def _read(self, data: Any, columns: list[Any] | None) -> Opened:
+        opened = read(data, self.sample_axis, main_mark(self.missing_label), columns)
+        source = opened.source
+        check_not_empty(source.n_samples, source.n_members)
+        if self.sample_axis is None and source.n_members > source.n_samples:
+            check_orientation(source.n_samples, source.n_members, cure_for(data))
+        found = source.vocabulary
+        if self.missing_label == -1 and may_be_signs(found.names, found.starts, found.n_labels):
+            return read(data, self.sample_axis, None, columns)
+        return opened
+
+    @classmethod
+    def from_long(
+        cls,
+        table: Any,
+        *,
+        sample: Any,
+        member: Any,
+        label: Any,
+        weights: Any = None,
+        missing_label: Any = -1,
+    ) -> Self:
+        """Read a table that has one row for each sample and member.
+
+        Parameters
+        ----------
+        table : data frame, dict of columns or Parquet path
+        sample, member, label : column names
+            Samples and members come in order of first appearance. An absent row is no vote.
+        weights, missing_label
+            As for `Ensemble`.
+
+        Returns
+        -------
+        Ensemble
+
+        Examples
+        --------
+        >>> rows = {"id": ["a", "b", "b", "c"], "run": [1, 1, 2, 2], "label": [0, 0, 5, 6]}
+        >>> cs.Ensemble.from_long(rows, sample="id", member="run", label="label").to_numpy().T
+        array([[ 0,  0, -1],
+               [-1,  0,  1]], dtype=int32)
+        """
+        wide = pivoted(resolved(table), sample, member, label)
+        return cls(wide, weights=weights, sample_axis=0, missing_label=missing_label)
+
+    @classmethod
+    def concat(cls, ensembles: Iterable[Any]) -> Self:
+        """Put the members of several ensembles into one, in memory, with their weights.
+
+        Parameters
+        ----------
+        ensembles : list of Ensemble, or of anything that one takes
+            Joined on the union of their sample names, or by position if some have none.
+
+        Returns
+        -------
+        Ensemble
+            A member name that occurs twice gets its ensemble's place in front, as in "1:name".
+
+        Examples
+        --------
+        >>> first, second = cs.Ensemble([{"a": 0, "b": 0}]), cs.Ensemble([{"c": 1, "b": 2}])
+        >>> both = cs.Ensemble.concat([first, second])
+        >>> both.index.tolist(), both.shape
+        (['a', 'b', 'c'], (3, 2))
+        """
+        parts = [Ensemble(ensemble) for ensemble in ensembles]
+        if not parts:
+            raise ValueError("ensembles is empty.")
+        weights = np.concatenate([part.weights for part in parts])
+        # Each part has lost its own marks already, and they may be labels in another.
+        whole = cls(concatenated(parts), weights=weights, sample_axis=0, missing_label=None)
+        whole.missing_label = parts[0].missing_label
+        return whole
 
     @property
     def n_samples(self) -> int:
@@ -146,6 +229,12 @@ class Ensemble:
             f"Ensemble({self.n_samples:,} samples, {self.n_members:,} members, "
             f"{clusters} clusters each)"
         )
+
+
+def _without_marks(source: Source, missing_label: Any) -> Source:
+    """Only a whole member shows which of its labels are marks, so blocks cannot drop them all."""
+    dropped = marked(source.vocabulary.names, source.vocabulary.starts, missing_label)
+    return source if dropped is None else source.without(dropped)
 
 
 def _numbers(block: Block) -> np.ndarray:
@@ -193,13 +282,7 @@ def numbered_labels(
 def _numbered(vector: Any, missing_label: Any, what: str) -> tuple[Any, np.ndarray]:
     if not is_deferred(vector):
         return without_missing(*factorize(as_vector(vector, what), None, what), missing_label)
-    source = vector_source(vector, None, what)
-    vocabulary = source.vocabulary
-    if not (kept := ~is_missing(vocabulary.names, missing_label)).all():
-        starts = np.array([0, kept.sum()])
-        source = source.view(
-            None, Vocabulary(starts, vocabulary.names[kept], vocabulary.first_rows[kept])
-        )
+    source = _without_marks(vector_source(vector, None, what), missing_label)
     numbers = source.collect(partial(Block.member_labels, member=0), np.int32)
     return numbers, source.vocabulary.names
 

@@ -1,5 +1,7 @@
 """Number the labels of one clustering, whatever their type and container."""
 
+import math
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -40,6 +42,8 @@ def as_vector(labels: Any, what: str) -> Any:
                 return labels
         elif is_a(labels, "pyarrow", "Array") or is_a(labels, "pyarrow", "ChunkedArray"):
             return _from_arrow(labels)
+        elif isinstance(labels, Set):
+            raise TypeError(f"{what} is a set, which has no order: pass a list of sets.")
         elif is_a(labels, "polars", "Series"):
             if labels.null_count() or not (labels.dtype.is_integer() or labels.dtype.is_float()):
                 return labels
@@ -79,14 +83,16 @@ def is_plain(vector: Any) -> bool:
     )
 
 
-def factorize(vector: Any, missing_label: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+def factorize(
+    vector: Any, missing_label: Any, what: str, fractions: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """Return an int32 number for each sample, -1 where missing, and each number's label.
 
     The labels come as int64, or as Python objects if some are not such integers. Marks are
     taken as they stand, since the vector may be only a part of a clustering.
     """
     numbers, values = _number(vector, what)
-    renumbered, names = _tidy(values, what)
+    renumbered, names = _tidy(values, what, fractions)
     if renumbered is not None:
         _kernels.relabel.rename(numbers, renumbered, 1)
     return without_missing(numbers, names, marks_of(missing_label))
@@ -123,7 +129,30 @@ def _number(vector: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
     return numbers, values
 
 
+def _number_arrow(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    import pyarrow as pa
+
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if pa.types.is_nested(kind):
+        raise TypeError(f"dtype {kind}")
+    if pa.types.is_floating(kind):
+        return _number(np.asarray(column.cast(kind), np.float64), what)
+    if pa.types.is_null(kind):
+        return np.full(len(column), -1, np.int32), np.empty(0, np.int64)
+    # Arrow cannot hash views or extension types in every release.
+    views = {"string_view": pa.large_string(), "binary_view": pa.large_binary()}
+    plain = views.get(str(kind), getattr(kind, "storage_type", kind))
+    coded = column.cast(plain).dictionary_encode()
+    coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+    found = coded.dictionary.cast(kind).to_pylist()
+    return np.array(coded.indices.fill_null(-1), np.int32), np.fromiter(found, object, len(found))
+
+
 def _number_column(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
+    if hasattr(column, "to_pylist"):
+        return _number_arrow(column, what)
+    if hasattr(column.dtype, "pyarrow_dtype"):
+        return _number_arrow(column.array.__arrow_array__(), what)
     if hasattr(column, "factorize"):
         if hasattr(column, "cat"):
             numbers, codes = number_rows(column.cat.codes.to_numpy())
@@ -133,13 +162,9 @@ def _number_column(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
         return numbers.astype(np.int32), np.asarray(found, object)
     import narwhals as nw
 
-    if is_a(column, "pyarrow", "Array"):
-        import pyarrow as pa
-
-        column = pa.chunked_array([column])
     series = nw.from_native(column, series_only=True)
-    if series.dtype in (nw.Categorical, nw.Enum) and series.implementation.is_pyarrow():
-        series = nw.from_native(column.cast(column.type.value_type), series_only=True)
+    if series.dtype in (nw.Decimal, nw.Object):
+        return number_objects(np.fromiter(series.to_list(), object, len(series)))
     if series.dtype.is_float():
         return _number(series.to_numpy(), what)
     if series.dtype.is_nested():
@@ -151,9 +176,9 @@ def _number_column(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
     return np.array(numbered.fill_null(-1).to_numpy(), np.int32), np.fromiter(found, object)
 
 
-def _tidy(values: np.ndarray, what: str) -> tuple[Any, np.ndarray]:
+def _tidy(values: np.ndarray, what: str, fractions: bool) -> tuple[Any, np.ndarray]:
     """Drop NaN and its like, and merge equal labels. Return each value's new number, or None."""
-    if values.dtype.kind == "f":
+    if values.dtype.kind == "f" and not fractions:
         whole = (values == np.floor(values)) & (np.abs(values) < np.float64(2**62))
         if not whole.all():
             # The first oddity is the one to name, and features fail on it at once.
@@ -162,14 +187,17 @@ def _tidy(values: np.ndarray, what: str) -> tuple[Any, np.ndarray]:
         return None, values.astype(np.int64)
     numbers: dict[Any, int] = {}
     renumbered = [
-        -1 if (name := _name(value, what)) is None else numbers.setdefault(name, len(numbers))
+        -1
+        if (name := _name(value, what, fractions)) is None
+        else numbers.setdefault(name, len(numbers))
         for value in values.tolist()
     ]
     return np.array(renumbered, np.int32), name_array(list(numbers))
 
 
-def _name(value: Any, what: str) -> Any:
-    if type(value) is str:
+def _name(value: Any, what: str, fractions: bool = False) -> Any:
+    """A label's one form, so that it is equal to itself from any container, and can be saved."""
+    if type(value) is str or type(value) is int:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
@@ -177,13 +205,17 @@ def _name(value: Any, what: str) -> Any:
         value = float(value) if isinstance(value, np.floating) else value.item()
     if (value != value) is not False or is_a(value, "numpy.ma.core", "MaskedConstant"):
         return None
-    if isinstance(value, float):
-        if not value.is_integer():
+    if isinstance(value, float) or is_a(value, "decimal", "Decimal"):
+        if math.isfinite(value) and value == int(value):
+            return int(value)
+        if not fractions:
             raise FractionalLabels(
                 f"{what} holds {value}, which is no cluster label. If these are features, "
-                "cluster them first, with make_ensemble for example."
+                "cluster them first, with make_ensemble for example; to leave out a column of a "
+                "table, list the others in columns."
             )
-        return int(value)
+    if is_a(value, "uuid", "UUID"):
+        return str(value)
     return int(value) if isinstance(value, bool) else value
 
 

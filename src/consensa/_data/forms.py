@@ -1,23 +1,31 @@
-"""Recognise the containers that an ensemble comes in, and which way round it lies."""
+"""Recognise the containers in memory that an ensemble comes in."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from .._checks import is_a
-from .factorize import as_vector, is_plain
+from .factorize import as_vector, factorize, is_plain, name_array
+from .labellings import is_list_of_sets, labels_and_names
+from .names import names_of, union
+from .soft import is_soft, seats_of
 
 
 @dataclass
 class Table:
-    """Labels as the user holds them: a plain (n, m) array, or one vector a member."""
+    """Labels as the user holds them: a plain (n, m) array, or one vector a member.
+
+    With `label_names` the vectors hold places in those, and -1. `seats` has the soft members.
+    """
 
     labels: np.ndarray | list[Any]
     n_samples: int
     member_names: tuple[Any, ...] | None = None
     index: Any = None
+    label_names: list[np.ndarray] | None = None
+    seats: dict[int, np.ndarray] = field(default_factory=dict)
 
     @property
     def members(self) -> list[Any]:
@@ -28,9 +36,11 @@ class Table:
         return self.labels.shape[1] if isinstance(self.labels, np.ndarray) else len(self.labels)
 
     def describe(self, member: int) -> str:
-        return (
-            f"data: member {member if self.member_names is None else self.member_names[member]!r}"
-        )
+        return _describe(member, self.member_names)
+
+
+def _describe(member: int, names: tuple[Any, ...] | None) -> str:
+    return f"data: member {member if names is None else names[member]!r}"
 
 
 def is_series(value: object) -> bool:
@@ -38,27 +48,27 @@ def is_series(value: object) -> bool:
 
 
 def as_table(data: Any, sample_axis: int | None = None) -> Table:
+    if isinstance(data, np.ndarray):
+        return _from_array(data, sample_axis)
     if isinstance(data, Mapping):
         if sample_axis == 0:
-            return _from_samples(list(data.values()))
+            return replace(_from_samples(list(data.values())), index=name_array(list(data)))
         return _from_members(list(data.values()), tuple(data))
     if isinstance(data, list | tuple):
         return _from_samples(data) if sample_axis == 0 else _from_members(data, None)
-    if isinstance(data, np.ndarray):
-        return _from_array(data, sample_axis)
     if is_a(data, "pandas", "DataFrame"):
         return _from_pandas(data.T if sample_axis == 1 else data)
-    if is_a(data, "polars", "LazyFrame"):
-        data = data.collect()
     if hasattr(data, "columns") and hasattr(data, "schema"):
         names, columns = _columns(data)
-        return _from_samples(columns) if sample_axis == 1 else _from_members(columns, names)
+        if sample_axis == 1:
+            return replace(_from_samples(columns), index=name_array(list(names)))
+        return _from_members(columns, names)
     if hasattr(data, "tocsr"):
         raise TypeError("data is sparse, and a zero would be ambiguous: pass data.toarray().")
     if hasattr(data, "__array__"):
         return _from_array(np.asarray(data), sample_axis)
     raise TypeError(
-        "data must be a 2-D array, a data frame, or a list or dict of label vectors, "
+        "data must be a 2-D array, a data frame, or a list or dict of clusterings, "
         f"not {type(data).__name__}."
     )
 
@@ -98,33 +108,85 @@ def _columns(frame: Any) -> tuple[tuple[Any, ...], list[Any]]:
     return tuple(frame.columns), [frame[name] for name in frame.columns]
 
 
-def _vectors(items: Sequence[Any], noun: str) -> list[Any]:
-    if len(items) and (items[0] is None or np.isscalar(items[0])):
-        check_two_dimensions((len(items),))
-    vectors = [as_vector(item, f"data: {noun} {i}") for i, item in enumerate(items)]
-    for i, vector in enumerate(vectors):
-        if len(vector) != len(vectors[0]):
+def _from_members(
+    members: Sequence[Any], names: tuple[Any, ...] | None, noun: str = "member"
+) -> Table:
+    if len(members) and (
+        members[0] is None or np.isscalar(members[0]) or isinstance(members[0], Set)
+    ):
+        check_two_dimensions((len(members),))
+    vectors, indexes, seats = [], [], {}
+    for place, member in enumerate(members):
+        if type(member) is np.ndarray and member.ndim == 1:
+            vector, index = member, None
+        elif is_soft(member):
+            dealt = seats_of(member, _describe(place, names))
+            vector, index = np.ma.masked_less(dealt[:, 0], 0), names_of(member)
+            if (dealt != dealt[:, :1]).any():
+                seats[place] = dealt
+        else:
+            vector, index = labels_and_names(member, _describe(place, names))
+            vector = as_vector(vector, _describe(place, names))
+            index = names_of(member) if index is None and hasattr(member, "dask") else index
+        vectors.append(vector)
+        indexes.append(index)
+    index, places = joined(indexes, [len(vector) for vector in vectors], noun)
+    mixed = any(x is None for x in indexes) and any(map(is_list_of_sets, members))
+    if mixed and not np.array_equal(index, np.arange(len(index))):
+        raise ValueError("data mixes sets of names with vectors that have no names.")
+    table = Table(vectors, len(vectors[0]) if vectors else 0, names, index, seats=seats)
+    if all(rows is None for rows in places):
+        return table
+    numbered = [factorize(vector, None, table.describe(j)) for j, vector in enumerate(vectors)]
+    return Table(
+        [taken(numbers, rows) for (numbers, _), rows in zip(numbered, places, strict=True)],
+        len(index), names, index, [labels for _, labels in numbered],
+        {place: taken(dealt, places[place]) for place, dealt in seats.items()},
+    )  # fmt: skip
+
+
+def joined(indexes: list[Any], lengths: list[int], noun: str) -> tuple[Any, list[Any]]:
+    """Return the samples' names, and each input's rows for them, or None where position serves."""
+    named = [index for index in indexes if index is not None]
+    index, places = union(named, f"data: {noun}") if named else (None, [])
+    if any(rows is not None for rows in places):
+        if len(named) < len(indexes):
             raise ValueError(
-                f"data is ragged: {noun} {i} has length {len(vector)}, but {noun} 0 has length "
-                f"{len(vectors[0])}. Mark absent labels with None or -1."
+                f"data mixes {noun}s that have different sample names with some that have none: "
+                "give them all names, as a Series or dict has, so that they can be joined."
             )
-    return vectors
+        return index, places
+    for place, length in enumerate(lengths):
+        if length != lengths[0]:
+            raise ValueError(
+                f"data is ragged: {noun} {place} has length {length}, but {noun} 0 has length "
+                f"{lengths[0]}. Mark absent labels with None or -1."
+            )
+    return index, [None] * len(indexes)
 
 
-def _from_members(members: Sequence[Any], names: tuple[Any, ...] | None) -> Table:
-    members, index = join_by_index(members)
-    vectors = _vectors(members, "member")
-    return Table(vectors, len(vectors[0]) if vectors else 0, names, index)
+def taken(numbers: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
+    """Row -1 is all -1."""
+    if rows is None:
+        return numbers
+    return np.concatenate([numbers, np.full((1, *numbers.shape[1:]), -1, numbers.dtype)])[rows]
 
 
 def _from_samples(samples: Sequence[Any]) -> Table:
-    rows = _vectors(join_by_index(samples)[0], "sample")
+    if len(samples) and is_soft(samples[0]):
+        raise ValueError("A sample must be 1D: with soft members, leave out sample_axis.")
+    turned = _from_members(samples, None, "sample")
+    rows, names = turned.members, None if turned.index is None else tuple(turned.index.tolist())
+    if turned.label_names is not None:
+        pairs = zip(turned.label_names, rows, strict=True)
+        rows = [np.append(labels.astype(object), [None])[row] for labels, row in pairs]
     if rows and all(is_plain(row) and row.dtype == rows[0].dtype for row in rows):
-        return _from_array(np.array(rows), 0)
-    array = np.empty((len(rows), len(rows[0]) if rows else 0), object)
-    for i, row in enumerate(rows):
-        array[i] = row.to_pylist() if hasattr(row, "to_pylist") else list(row)
-    return _from_array(array, 0)
+        array = np.array(rows)
+    else:
+        array = np.empty((len(rows), turned.n_samples), object)
+        for i, row in enumerate(rows):
+            array[i] = row.to_pylist() if hasattr(row, "to_pylist") else list(row)
+    return replace(_from_array(array, 0), member_names=names)
 
 
 def join_by_index(vectors: Sequence[Any]) -> tuple[Sequence[Any], Any]:

@@ -45,3 +45,22 @@ def _usual_marks(labels: np.ndarray) -> tuple[int, ...]:
         return ()
     # A clustering that counts downward uses negative numbers as names.
     return (-1, -2, -3) if -3 <= lowest < -1 <= labels.max() else (-1,)
+
+
+def marked(names: np.ndarray, starts: np.ndarray, missing_label: Any) -> np.ndarray | None:
+    """As `is_missing` for several clusterings, names[starts[j]:starts[j + 1]]; None for none."""
+    if missing_label is None or (
+        missing_label == -1 and names.dtype != object and names.min(initial=0) >= 0
+    ):
+        return None
+    found = np.concatenate(
+        [is_missing(own, missing_label) for own in np.split(names, starts[1:-1])]
+    )
+    return found if found.any() else None
+
+
+def may_be_signs(names: np.ndarray, starts: np.ndarray, n_labels: np.ndarray) -> bool:
+    """Whether a clustering that was read without its -1 is left with nothing but 1."""
+    if n_labels.min() > 1:
+        return False
+    return not {1, "1"}.isdisjoint(names[starts[:-1][n_labels == 1]].tolist())

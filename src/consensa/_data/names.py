@@ -3,7 +3,7 @@
 Names are a pandas Index where pandas gave them, and otherwise a 1-D NumPy array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from .labellings import is_dask, labels_and_names, vertex_names
 
 def names_of(value: Any) -> Any:
     """Return the sample names of a labelling, table, graph, ensemble or result, or None."""
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | Iterator):
         return None
     if is_dask(value):
         return dask_names(value)
@@ -31,12 +31,49 @@ def names_of(value: Any) -> Any:
 
 
 def dask_names(data: Any) -> Any:
-    if not hasattr(data, "index"):
-        return None
-    index = data.index.compute()
-    # Dask numbers the rows of each partition from 0 where it was given no index.
-    counts_rows = index.name is None and index.dtype.kind == "i" and not index.is_unique
-    return None if counts_rows else index
+    return unless_row_counts(data.index.compute()) if hasattr(data, "index") else None
+
+
+def as_names(names: Any) -> Any:
+    """Names that were given as a sequence."""
+    if hasattr(names, "iloc"):
+        return from_columns([names], [names.name])
+    if np.ndim(names) != 1 and not isinstance(names, list):
+        raise ValueError("id must be the name of a column, or 1D with one name a sample.")
+    return names if is_a(names, "pandas", "Index") else _array(names).copy()
+
+
+def unless_row_counts(index: Any) -> Any:
+    """Parts that were given no index each count their rows from 0, which names nothing."""
+    if getattr(index, "name", None) is not None or index.dtype.kind != "i":
+        return index
+    is_unique = (
+        index.is_unique if hasattr(index, "is_unique") else len(np.unique(index)) == len(index)
+    )
+    return index if is_unique else None
+
+
+def from_columns(columns: Sequence[Any], titles: Sequence[Any]) -> Any:
+    """Names from one column a level: a pandas Index with these titles, if pandas is there."""
+    levels = [_level(column) for column in columns]
+    try:
+        import pandas as pd
+    except ImportError:
+        arrays = [_array(level) for level in levels]
+        return arrays[0] if len(arrays) == 1 else name_array(list(zip(*arrays, strict=True)))
+    if len(levels) > 1:
+        return pd.MultiIndex.from_arrays(levels, names=titles)
+    return pd.Index(levels[0], name=titles[0], tupleize_cols=False)
+
+
+def _level(column: Any) -> Any:
+    if isinstance(column, range) or hasattr(column, "iloc"):
+        return column
+    # NumPy knows no time zones, and would turn a dictionary's nulls into its last entry.
+    if hasattr(column, "to_pylist") and not str(column.type).startswith(("int", "uint")):
+        return name_array(column.to_pylist())
+    array = name_array(list(column)) if isinstance(column, list | tuple) else np.asarray(column)
+    return array.astype(str) if array.dtype.kind == "S" else array
 
 
 def positions(names: Any, onto: Any, what: str) -> np.ndarray | None:
@@ -100,7 +137,8 @@ def rows_by_name(table: Any, index: Any, what: str, names: Any = None) -> Any:
 
 
 def check_unique(names: Any, what: str) -> None:
-    _numbered([names], what)
+    if not getattr(names, "is_unique", False):
+        _numbered([names], what)
 
 
 def _array(names: Any) -> np.ndarray:

@@ -16,6 +16,20 @@ def known_axis(data: Any, sample_axis: int | None) -> int:
     return default_axis(data) if sample_axis is None else sample_axis
 
 
+def fitted_axis(data: Any, n_members: int, sample_axis: int | None) -> int:
+    """The axis of new samples: as the fitted ones were said to lie, if the shape allows."""
+    axis = default_axis(data)
+    if isinstance(data, list | tuple) and len(data):
+        shape = (len(data), len(data[0]) if hasattr(data[0], "__len__") else 0)
+    elif isinstance(data, np.ndarray) and data.ndim == 2:
+        shape = data.shape
+    else:
+        return axis
+    if sample_axis is not None and shape[1 - sample_axis] == n_members:
+        return sample_axis
+    return 0 if shape == (1, n_members) else axis
+
+
 def checked_axis(sample_axis: Any) -> int | None:
     if not (sample_axis is None or (np.ndim(sample_axis) == 0 and sample_axis in (0, 1))):
         raise ValueError(f"sample_axis must be 0, 1 or None, not {sample_axis!r}.")

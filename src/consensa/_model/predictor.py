@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .._data.ensemble import Ensemble, default_axis
-from .._data.forms import is_series
+from .._checks import is_a
+from .._data.combine import with_stand_ins
+from .._data.ensemble import Ensemble
+from .._data.missing import main_mark
+from .._data.orientation import checked_axis, fitted_axis
+from .._data.reading import Opened, check_not_empty, column_names, read, resolved
 from .._data.sources import Source
 from .._data.vocabulary import Vocabulary
 from .model import Model
@@ -15,7 +20,10 @@ from .model import Model
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """`voters` are the places, among the input's `n_members`, of the members that the model has."""
+    """`voters` are the places, among the input's `n_members`, of the members that the model has.
+
+    A soft member's place comes once for each of its stand-ins.
+    """
 
     model: Model
     vocabulary: Vocabulary
@@ -26,48 +34,60 @@ class Predictor:
     sample_axis: int | None
 
     def read(self, data: Any, sample_axis: int | None) -> Source:
-        if not isinstance(data, Ensemble):
-            data = self._as_ensemble(data, sample_axis)
-        columns = self._columns(data)[self.voters]
-        whole = np.array_equal(columns, np.arange(data.n_members))
-        return data.source.view(None if whole else columns, self.vocabulary)
+        if isinstance(data, Ensemble):
+            opened = Opened(data.source, data.member_names, seats=data.seats)
+        else:
+            opened = self._open(resolved(data), checked_axis(sample_axis))
+        source = opened.source
+        columns = self._columns(opened.member_names, source.n_members)[self.voters]
+        if opened.seats:
+            source, columns = self._stand_ins(opened, columns)
+        whole = np.array_equal(columns, np.arange(source.n_members))
+        return source.view(None if whole else columns, self.vocabulary)
 
-    def _as_ensemble(self, data: Any, sample_axis: int | None) -> Ensemble:
+    @cached_property
+    def _mark(self) -> Any:
+        """Labels that the model lacks are no votes anyway, so a mark serves only for speed."""
+        mark = main_mark(self.missing_label)
+        names = self.vocabulary.names
+        return None if (names == mark).any() or (names == str(mark)).any() else mark
+
+    def _open(self, data: Any, sample_axis: int | None) -> Opened:
         if _is_one_row(data):
-            if isinstance(data, Mapping) or is_series(data):
+            if hasattr(data, "items"):
                 data = {name: [label] for name, label in data.items()}
             else:
                 data = [[label] for label in data]
-        if isinstance(data, Mapping) and sample_axis is None:
             sample_axis = 1
-        if self._has_names(data) and not sample_axis:
-            # Other columns may be anything, such as ids or features.
-            data = data[list(self.member_names or ())]
+        # Other columns may be anything, such as ids or features.
+        columns = None
+        if self.member_names is not None and sample_axis != (not isinstance(data, Mapping)):
+            wanted, known = set(self.member_names), column_names(data)
+            known = list(data) if isinstance(data, Mapping) else known
+            if len(wanted) == self.n_members and wanted.issubset(known or ()):
+                columns = list(self.member_names)
         if sample_axis is None:
-            sample_axis = self._orientation(data)
-        return Ensemble(data, sample_axis=sample_axis, missing_label=self.missing_label)
+            sample_axis = fitted_axis(data, self.n_members, self.sample_axis)
+        opened = read(data, sample_axis, self._mark, columns)
+        check_not_empty(opened.source.n_samples, opened.source.n_members)
+        return opened
 
-    def _has_names(self, data: Any) -> bool:
-        if self.member_names is None or not hasattr(data, "iloc"):
-            return False
-        names = set(self.member_names)
-        return len(names) == self.n_members and names <= set(data.columns)
+    def _stand_ins(self, opened: Opened, columns: np.ndarray) -> tuple[Source, np.ndarray]:
+        """Deal new shares as the fitted ones were; where those were hard, the likeliest votes."""
+        members, first, counts = np.unique(columns, return_index=True, return_counts=True)
+        orders = {
+            member: self.vocabulary.names[self.vocabulary.span(voter)]
+            for member, voter, count in zip(members.tolist(), first, counts, strict=True)
+            if count > 1 and member in opened.seats
+        }
+        seats = {member: opened.seats[member] for member in orders}
+        source, owners = with_stand_ins(opened.source, members, seats, orders)
+        within = np.arange(len(columns)) - self.voters.searchsorted(self.voters)
+        last = owners.searchsorted(columns, side="right") - 1
+        return source, np.minimum(owners.searchsorted(columns) + within, last)
 
-    def _orientation(self, data: Any) -> int:
-        """As the container suggests, or else as the fitted data were said to lie."""
-        axis = default_axis(data)
-        if axis and len(data):
-            shape = (len(data), len(data[0]) if hasattr(data[0], "__len__") else 0)
-        elif isinstance(data, np.ndarray) and data.ndim == 2:
-            shape = data.shape
-        else:
-            return axis
-        if self.sample_axis is not None and shape[1 - self.sample_axis] == self.n_members:
-            return self.sample_axis
-        return 0 if shape == (1, self.n_members) else axis
-
-    def _columns(self, ensemble: Ensemble) -> np.ndarray:
-        fitted, given = self.member_names, ensemble.member_names
+    def _columns(self, given: tuple[Any, ...] | None, n_given: int) -> np.ndarray:
+        fitted = self.member_names
         if fitted is not None and given is not None and fitted != given:
             places = {name: place for place, name in enumerate(given)}
             if absent := [name for name in fitted if name not in places]:
@@ -75,9 +95,9 @@ class Predictor:
             if len(set(fitted)) < len(fitted) or any(given.count(name) > 1 for name in fitted):
                 raise ValueError("data repeats member names, so its columns must be as fitted.")
             return np.array([places[name] for name in fitted])
-        if ensemble.n_members != self.n_members:
+        if n_given != self.n_members:
             raise ValueError(
-                f"data has {ensemble.n_members} members, but the model has {self.n_members}. "
+                f"data has {n_given} members, but the model has {self.n_members}. "
                 "If it lies the other way round, pass sample_axis."
             )
         return np.arange(self.n_members)
@@ -86,8 +106,13 @@ class Predictor:
 def _is_one_row(data: Any) -> bool:
     if isinstance(data, Mapping | list | tuple):
         items = data.values() if isinstance(data, Mapping) else data
-        return bool(len(data)) and not any(np.iterable(x) and not np.isscalar(x) for x in items)
-    return is_series(data) or (type(data) is np.ndarray and data.ndim == 1 and not data.dtype.names)
+        return bool(len(data)) and all(map(_is_label, items))
+    is_vector = is_a(data, "pandas", "Series") or type(data) is np.ndarray
+    return is_vector and data.ndim == 1 and not data.dtype.names
+
+
+def _is_label(item: Any) -> bool:
+    return np.isscalar(item) or not (np.iterable(item) or hasattr(item, "membership"))
 
 
 def check_out(out: Any, n_samples: int, n_clusters: int) -> None:
