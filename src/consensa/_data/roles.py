@@ -27,6 +27,7 @@ _CURE = (
 _LONG_CURE = (
     "Read it with Ensemble.from_long(data, sample={sample!r}, member={member!r}, label=...)."
 )
+_DRAWS_CURE = "Pass sample_axis=1 to cluster the columns, or sample_axis=0 to confirm."
 _DRAWS_CHECKED = 1000
 
 
@@ -85,7 +86,7 @@ def _has_distinct_rows(block: Block) -> bool:
     return len(number_rows(block.codes)[1]) == len(block)
 
 
-def check_not_draws(source: Source) -> None:
+def check_not_draws(source: Source, cure: str = _DRAWS_CURE) -> None:
     """Refuse rows that each number their clusters in order of first appearance."""
     vocabulary = source.vocabulary
     if (
@@ -104,8 +105,7 @@ def check_not_draws(source: Source) -> None:
     if in_order and highest.max() + 1 >= _tuning_data.FEWEST_DRAWN_CLUSTERS:
         raise ValueError(
             "Each row of data numbers its clusters in order of first appearance, as MCMC draws "
-            "do, so the rows look like the members. Pass sample_axis=1 to cluster the columns, "
-            "or sample_axis=0 to confirm."
+            f"do, so the rows look like the members. {cure}"
         )
 
 
