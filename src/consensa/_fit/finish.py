@@ -72,6 +72,7 @@ def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
         index=ensemble.index,
         details=details,
         _labels=labeller.collect_labels(source, fitted, options.out),
+        _names=names,
         _labeller=labeller,
         _source=source,
         _fitted=fitted,

@@ -27,7 +27,7 @@ def lasting_names(
     else:
         before = Clustering.of(previous, "previous", after)
     unused = _unused_number(before.names)
-    if isinstance(previous, Consensus):
+    if isinstance(previous, Consensus) and previous._names is not None:
         unused = max(unused, previous._names.unused)
     elif not len(before.names):
         raise ValueError("previous has no labels to take names from.")

@@ -66,6 +66,7 @@ class Consensus:
     index: Any = None
     details: dict[str, Any] = field(default_factory=dict)
     _labels: Any = None
+    _names: ClusterNames | None = None
     _labeller: Labeller | None = None
     _source: Source | None = None
     # The samples' clusters in the model's own order, if they were in memory.
@@ -81,12 +82,7 @@ class Consensus:
     @property
     def cluster_names(self) -> np.ndarray:
         """The clusters' labels in ascending order, which `sizes` and `membership` follow."""
-        return self._names.labels.copy()
-
-    @property
-    def _names(self) -> ClusterNames:
-        labeller = self._labeller
-        return ClusterNames.first(self.n_clusters) if labeller is None else labeller.names
+        return (self._names or ClusterNames.first(self.n_clusters)).labels.copy()
 
     @property
     def labels(self) -> Any:
@@ -342,4 +338,4 @@ def load(path: FilePath) -> Consensus:
     array([1], dtype=int32)
     """
     labeller, summary = read_model(path)
-    return Consensus(_labeller=labeller, **summary)
+    return Consensus(_names=labeller.names, _labeller=labeller, **summary)

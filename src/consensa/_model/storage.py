@@ -1,4 +1,4 @@
-"""The model file: a NumPy .npz archive of plain arrays and one JSON header."""
+"""The model file."""
 
 import math
 from typing import Any
@@ -9,25 +9,20 @@ from .._data.cells import Cells
 from .._data.factorize import name_array
 from .._data.vocabulary import Vocabulary, starts_of
 from .._data.voters import MOST_WHOLE_WEIGHT
-from .._files import FilePath, atomic_write
-from .._formats import check_version, expect, reading
+from .._files import FilePath
+from .._formats import expect
+from .archive import Arrays, checked_array, open_archive, restored, storable, write_archive
 from .labeller import ClusterNames, Labeller
 from .model import Model, Overrides
 from .predictor import Predictor
 from .votes import NO_VOTES, Votes
 
-Arrays = dict[str, np.ndarray]
-
 FORMAT, VERSION = "consensa model", 2
 _VOTES = ("vote_clusters", "vote_labels", "votes")
 _COUNTS = ("count_clusters", "count_labels", "counts")
-# Packing more bytes than this would take many times as long as writing them.
-_MOST_COMPRESSED = 1 << 20
 
 
 def write_model(path: FilePath, labeller: Labeller, summary: dict[str, Any]) -> None:
-    import json
-
     predictor = labeller.predictor
     model, vocabulary = predictor.model, predictor.vocabulary
     names = predictor.member_names
@@ -38,8 +33,8 @@ def write_model(path: FilePath, labeller: Labeller, summary: dict[str, Any]) -> 
         "objective": summary["objective"],
         "n_iter": summary["n_iter"],
         "converged": summary["converged"],
-        "member_names": None if names is None else [_storable(name) for name in names],
-        "missing_label": _storable(predictor.missing_label),
+        "member_names": None if names is None else [storable(name) for name in names],
+        "missing_label": storable(predictor.missing_label),
         "sample_axis": predictor.sample_axis,
         "temperature": model.votes.temperature,
         "min_support": labeller.min_support,
@@ -55,7 +50,7 @@ def write_model(path: FilePath, labeller: Labeller, summary: dict[str, Any]) -> 
     }
     for key, labels in ("label_names", vocabulary.names), ("cluster_names", labeller.names.labels):
         if labels.dtype == object:
-            header[key] = list(map(_storable, labels))
+            header[key] = list(map(storable, labels))
         else:
             arrays[key] = labels.astype(np.int64, copy=False)
     if labeller.counts is not None:
@@ -65,49 +60,15 @@ def write_model(path: FilePath, labeller: Labeller, summary: dict[str, Any]) -> 
         arrays.update(floors=model.votes.floors, bias=model.votes.bias)
     if model.overrides is not None:
         arrays.update(pinned_rows=model.overrides.rows, pinned_clusters=model.overrides.clusters)
-    arrays = {name: array for name, array in arrays.items() if array is not None}
-    # Zip checks each array's content, but not its own list of them.
-    header["arrays"] = ["header", *arrays]
-    arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    is_small = sum(array.nbytes for array in arrays.values()) <= _MOST_COMPRESSED
-    with atomic_write(path) as file:
-        (np.savez_compressed if is_small else np.savez)(file, **arrays)
-
-
-def _storable(name: Any) -> Any:
-    name = name.item() if isinstance(name, np.generic) else name
-    if name is None or isinstance(name, (str, int, float)):
-        return name
-    if isinstance(name, tuple):
-        return [_storable(part) for part in name]
-    if isinstance(name, bytes):
-        return {"hex": name.hex()}
-    raise TypeError(
-        f"The name {name!r} cannot be saved: name labels, members and clusters by text or number."
-    )
-
-
-def _restored(name: Any) -> Any:
-    if isinstance(name, list):
-        return tuple(map(_restored, name))
-    return bytes.fromhex(name["hex"]) if isinstance(name, dict) else name
+    write_archive(path, header, {key: array for key, array in arrays.items() if array is not None})
 
 
 def read_model(path: FilePath) -> tuple[Labeller, dict[str, Any]]:
-    import json
-
-    with open(path, "rb") as file, reading(path, FORMAT):
-        expect(file.read(2) == b"PK", "no zip archive")
-        file.seek(0)
-        with np.load(file, allow_pickle=False) as archive:
-            header = json.loads(archive["header"].tobytes())
-            check_version(header, FORMAT, VERSION, path)
-            arrays = dict(archive)
-        expect(sorted(arrays) == sorted(header["arrays"]), "arrays are missing")
+    with open_archive(path, FORMAT, VERSION) as (header, arrays):
         if header["version"] == 1:
             header, arrays = _from_version_1(header, arrays)
-        sizes = _array(arrays, "sizes", np.int64, None, low=1)
-        weights = _array(arrays, "weights", np.float64, None)
+        sizes = checked_array(arrays, "sizes", np.int64, None, low=1, empty=True)
+        weights = checked_array(arrays, "weights", np.float64, None)
         summary = {
             "method": str(header["method"]),
             "objective": float(header["objective"]),
@@ -125,7 +86,7 @@ def _from_version_1(header: Any, arrays: Arrays) -> tuple[Any, Arrays]:
     k, mark = len(arrays["sizes"]), header["missing_label"]
     expect(k == len(arrays["names"]), "sizes")
     labels = [
-        _restored(name).decode(errors="backslashreplace") if isinstance(name, dict) else name
+        restored(name).decode(errors="backslashreplace") if isinstance(name, dict) else name
         for name in header["label_names"]
     ]
     changes = {
@@ -149,89 +110,76 @@ def _labeller(header: Any, arrays: Arrays, predictor: Predictor, n_clusters: int
     expect(len(names) == n_clusters <= k and _are_distinct(names), "cluster_names")
     counts = None
     if "counts" in arrays:
-        values = _array(arrays, "counts", np.int64, None, low=1)
+        values = checked_array(arrays, "counts", np.int64, None, low=1)
         counts = _cells(arrays, _COUNTS, values, k, predictor.vocabulary)
-        expect(len(values), "counts")
     return Labeller(predictor, ClusterNames.of(names, unused), counts, float(min_support))
 
 
 def _predictor(header: Any, arrays: Arrays, n_members: int) -> Predictor:
     """Kernels trust their input, so every size and index is checked here."""
-    voters = _array(arrays, "voters", np.int64, None, high=n_members - 1)
+    voters = checked_array(arrays, "voters", np.int64, None, high=n_members - 1)
     labels = _names(header, arrays, "label_names")
-    n_labels = _array(arrays, "n_labels", np.int64, len(voters), low=1, high=len(labels))
+    n_labels = checked_array(arrays, "n_labels", np.int64, len(voters), low=1, high=len(labels))
     expect(n_labels.sum() == len(labels), "label_names")
     vocabulary = Vocabulary(starts_of(n_labels), labels, np.zeros(len(labels), np.int64))
     expect(all(map(_are_distinct, np.split(labels, vocabulary.starts[1:-1]))), "label_names")
-    weights = _array(arrays, "voter_weights", np.float64, len(voters), high=MOST_WHOLE_WEIGHT)
+    weights = checked_array(
+        arrays, "voter_weights", np.float64, len(voters), high=MOST_WHOLE_WEIGHT
+    )
     expect(weights.max() >= 1, "voter_weights")
     k = len(arrays["names"])
-    names = _array(arrays, "names", np.int32, k, high=k - 1)
+    names = checked_array(arrays, "names", np.int32, k, high=k - 1)
     expect(_are_distinct(names), "names")
 
     votes = _votes(header, arrays, k, vocabulary) if "votes" in arrays else NO_VOTES
     overrides = None
     if "pinned_rows" in arrays or votes.is_empty:
-        rows = _array(arrays, "pinned_rows", vocabulary.ranks.dtype, None, len(voters))
+        rows = checked_array(arrays, "pinned_rows", vocabulary.ranks.dtype, None, len(voters))
         overrides = Overrides(
-            rows, _array(arrays, "pinned_clusters", np.int32, len(rows), high=k - 1)
+            rows, checked_array(arrays, "pinned_clusters", np.int32, len(rows), high=k - 1)
         )
 
-    members = _restored(header["member_names"])
+    members = restored(header["member_names"])
     expect(members is None or len(members) == n_members, "member_names")
     expect(header["sample_axis"] in (None, 0, 1), "sample_axis")
     return Predictor(
         Model(k, weights, votes, overrides, names), vocabulary, voters, n_members, members,
-        _restored(header["missing_label"]), header["sample_axis"],
+        restored(header["missing_label"]), header["sample_axis"],
     )  # fmt: skip
 
 
 def _votes(header: Any, arrays: Arrays, k: int, vocabulary: Vocabulary) -> Votes:
     temperature, n_voters = header["temperature"], len(vocabulary.n_labels)
     expect(temperature is None or 0 < temperature < math.inf, "temperature")
-    values = _array(arrays, "votes", np.float64, None, high=1)
+    values = checked_array(arrays, "votes", np.float64, None, high=1, empty=True)
     floors = bias = None
     if "floors" in arrays:
-        floors = _array(
+        floors = checked_array(
             arrays, "floors", np.float64, n_voters, k, high=1 + 1e-9 - values.max(initial=0)
         )
     if "bias" in arrays:
-        bias = _array(arrays, "bias", np.float64, k)
+        bias = checked_array(arrays, "bias", np.float64, k)
     return Votes(_cells(arrays, _VOTES, values, k, vocabulary), floors, bias, temperature)
 
 
 def _cells(
     arrays: Arrays, keys: tuple[str, ...], values: np.ndarray, k: int, vocabulary: Vocabulary
 ) -> Cells:
-    rows = _array(arrays, keys[0], np.int32, len(values), high=k - 1)
-    columns = _array(arrays, keys[1], np.int32, len(values), high=len(vocabulary) - 1)
+    rows = checked_array(arrays, keys[0], np.int32, len(values), high=k - 1, empty=True)
+    columns = checked_array(
+        arrays, keys[1], np.int32, len(values), high=len(vocabulary) - 1, empty=True
+    )
     expect((np.diff(columns.astype(np.int64) * k + rows) > 0).all(), f"the order of the {keys[2]}")
     return Cells(rows, columns, values)
 
 
 def _names(header: Any, arrays: Arrays, key: str) -> np.ndarray:
     if key in arrays:
-        return _array(arrays, key, np.int64, None, low=-math.inf)
-    return name_array(list(map(_restored, header[key])))
+        return checked_array(arrays, key, np.int64, None, low=-math.inf, empty=True)
+    return name_array(list(map(restored, header[key])))
 
 
 def _are_distinct(names: np.ndarray) -> bool:
     if names.dtype == object:
         return len(set(names.tolist())) == len(names)
     return bool(np.diff(np.sort(names)).all())
-
-
-def _array(
-    arrays: Arrays,
-    name: str,
-    dtype: Any,
-    *shape: int | None,
-    low: float = 0,
-    high: float = np.finfo(float).max,
-) -> np.ndarray:
-    array = arrays[name]
-    expect(array.dtype.newbyteorder("=") == dtype and array.ndim == len(shape), name)
-    expect(all(size in (None, found) for size, found in zip(shape, array.shape, strict=True)), name)
-    expect(array.size or name in (*_VOTES, "sizes", "cluster_names"), name)
-    expect(not array.size or (low <= array.min().item() and array.max().item() <= high), name)
-    return np.ascontiguousarray(array, dtype)
