@@ -32,37 +32,49 @@ cdef inline void add_row(
 cdef void count_block(
     const code_t* codes, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t m, const int64_t* offsets,
     const int32_t* labels, const int32_t* before, const int64_t* repeats,
-    Py_ssize_t n_slots, int64_t* counts,
+    Py_ssize_t n_slots, int64_t* counts, int32_t low, int32_t high,
 ) noexcept nogil:
+    """Only the labels low:high are counted."""
     cdef Py_ssize_t i
     cdef int64_t amount
     for i in range(start, stop):
         if before and before[i] == labels[i]:
             continue
         amount = repeats[i] if repeats else 1
-        if before and before[i] >= 0:
+        if before and low <= before[i] < high:
             add_row(codes + i * m, m, offsets, -amount, counts + before[i] * n_slots)
-        if labels[i] >= 0:
+        if low <= labels[i] < high:
             add_row(codes + i * m, m, offsets, amount, counts + labels[i] * n_slots)
 
 
 def count(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[::1] labels,
     const int32_t[::1] before, const int64_t[::1] repeats, int64_t[:, :, :] counts,
+    int n_threads,
 ):
-    """Add the rows to counts[thread, label, slot]; given `before`, only those that moved."""
-    cdef Py_ssize_t block, n = codes.shape[0]
-    cdef int n_threads = counts.shape[0]
+    """Add the rows to counts[thread, label, slot]; given `before`, only those that moved.
+
+    Threads that have a table each share out the rows; those that have one in all, the labels.
+    """
+    cdef Py_ssize_t block, n = codes.shape[0], k = counts.shape[1]
     if n == 0 or counts.shape[1] == 0:
         return
     cdef const int32_t* old = NULL
     cdef const int64_t* amounts = start_of(repeats)
     if before is not None:
         old = &before[0]
+    if counts.shape[0] < n_threads:
+        for block in prange(n_threads, nogil=True, num_threads=n_threads):
+            count_block(
+                &codes[0, 0], 0, n, codes.shape[1], &offsets[0], &labels[0], old, amounts,
+                counts.shape[2], &counts[0, 0, 0], block * k // n_threads,
+                (block + 1) * k // n_threads,
+            )
+        return
     for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
         count_block(
             &codes[0, 0], block * BLOCK, min(n, (block + 1) * BLOCK), codes.shape[1], &offsets[0],
-            &labels[0], old, amounts, counts.shape[2], &counts[threadid(), 0, 0],
+            &labels[0], old, amounts, counts.shape[2], &counts[threadid(), 0, 0], 0, k,
         )
 
 

@@ -5,13 +5,18 @@ from cpython.dict cimport PyDict_GetItemWithError
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
 from cython.parallel cimport prange
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy
 
 import numpy as np
 
 from codes cimport prefetch
+
+ctypedef fused whole_t:
+    int32_t
+    int64_t
+    uint32_t
 
 cdef enum:
     BATCH = 64
@@ -186,6 +191,30 @@ cdef class RowIndex:
         if out.size:
             memcpy(&view[0, 0], self.index.rows, self.index.size * self.index.width)
         return out
+
+
+def number_range(
+    const whole_t[:] values, int64_t low, int32_t[::1] table, int32_t[::1] out, int64_t[::1] names
+):
+    """Number integers through a zeroed table that starts at `low`, and list them in `names`.
+
+    Return how many there are, or -1 if one is outside the table.
+    """
+    cdef Py_ssize_t i, n = values.shape[0]
+    cdef uint64_t at, width = table.shape[0]
+    cdef int32_t number, found = 0
+    with nogil:
+        for i in range(n):
+            prefetch(&table[min(<uint64_t>values[min(i + 16, n - 1)] - low, width - 1)])
+            at = <uint64_t>values[i] - low
+            if at >= width:
+                found = -1
+                break
+            number, names[found] = table[at], values[i]
+            found += number == 0
+            number = number if number else found
+            table[at], out[i] = number, number - 1
+    return found
 
 
 def number_objects(values, int32_t[::1] out):

@@ -3,6 +3,7 @@
 `owners` gives each base cluster's member, and totals[member, cluster] the labels that it gives.
 """
 
+from cython.parallel cimport prange, threadid
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from codes cimport place_of
@@ -19,11 +20,51 @@ def member_totals(
 
 def shares(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
-    const int64_t[::1] owners, const int64_t[:, ::1] totals, double[::1] out,
+    const int64_t[::1] bounds, int64_t[:, :] scratch, double[::1] out,
 ):
-    cdef Py_ssize_t i
-    for i in range(rows.shape[0]):
-        out[i] = <double>counts[i] / max(totals[owners[columns[i]], rows[i]], 1)
+    """Member j has the cells bounds[j]:bounds[j + 1]. `scratch` is 0 by thread and cluster."""
+    cdef Py_ssize_t i, j
+    cdef int64_t* totals
+    cdef int n_threads = scratch.shape[0]
+    for j in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        totals = &scratch[threadid(), 0]
+        for i in range(bounds[j], bounds[j + 1]):
+            totals[rows[i]] += counts[i]
+        for i in range(bounds[j], bounds[j + 1]):
+            out[i] = <double>counts[i] / max(totals[rows[i]], 1)
+        for i in range(bounds[j], bounds[j + 1]):
+            totals[rows[i]] = 0
+
+
+def mark_modes(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] bounds, int64_t[:, :] scratch, double[::1] out,
+):
+    """As `shares`, but 1 for a member's largest cell in a cluster, the first of equals, or 0."""
+    cdef Py_ssize_t i, j
+    cdef int64_t* most
+    cdef int n_threads = scratch.shape[0]
+    for j in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        most = &scratch[threadid(), 0]
+        for i in range(bounds[j], bounds[j + 1]):
+            most[rows[i]] = max(most[rows[i]], counts[i])
+        for i in range(bounds[j], bounds[j + 1]):
+            out[i] = counts[i] == most[rows[i]]
+            most[rows[i]] = 0 if out[i] else most[rows[i]]
+
+
+def silence_minor(
+    const int32_t[::1] columns, const int64_t[::1] counts, int64_t one_in, double[::1] votes
+):
+    """Zero the votes of the cells that hold less than one in so many of their column's samples."""
+    cdef Py_ssize_t i, j, first = 0, n = columns.shape[0]
+    cdef int64_t total = 0
+    for i in range(n):
+        total += counts[i]
+        if i + 1 == n or columns[i + 1] != columns[i]:
+            for j in range(first, i + 1 if total > one_in else 0):
+                votes[j] = votes[j] if counts[j] * one_in >= total else 0
+            first, total = i + 1, 0
 
 
 def modes(

@@ -71,6 +71,8 @@ cdef struct Walk:
     const int64_t* bounds
     const int64_t* repeats
     Py_ssize_t m
+    # Whether the slots outgrow the cache.
+    bint is_wide
     # For each slot, its latest cell and that cell's row + 1.
     int64_t* latest
     int32_t* rows
@@ -94,13 +96,18 @@ cdef void walk_rows(
     cdef Py_ssize_t label, i, j, last_entry = walk.bounds[last] - 1
     cdef const int64_t* offsets = walk.offsets
     cdef const code_t* row
+    cdef const code_t* soon
     cdef int64_t* latest = walk.latest
     cdef int64_t* values = walk.values
     cdef int32_t* rows = walk.rows
     cdef int64_t amount, cell, at
     for label in range(first, last):
         for i in range(walk.bounds[label], walk.bounds[label + 1]):
-            prefetch(codes + row_of(walk, min(i + 8, last_entry)) * walk.m + low)
+            prefetch(codes + row_of(walk, min(i + 16, last_entry)) * walk.m + low)
+            if walk.is_wide:
+                soon = codes + row_of(walk, min(i + 6, last_entry)) * walk.m
+                for j in range(low, high):
+                    prefetch(latest + 2 * (offsets[j] + soon[j]))
             row, amount = codes + row_of(walk, i) * walk.m, amount_of(walk, i)
             for j in range(low, high):
                 at = 2 * (offsets[j] + row[j])
@@ -139,7 +146,8 @@ def tabulate(
         return empty(0, INT32), empty(0, INT32), empty(0, INT64)
     cdef int64_t[:, ::1] latest = zeros((n_slots, 2), INT64)
     cdef Walk walk = Walk(
-        &offsets[0], &order[0], &bounds[0], NULL, codes.shape[1], &latest[0, 0], NULL, NULL
+        &offsets[0], &order[0], &bounds[0], NULL, codes.shape[1], n_slots > 1 << 15,
+        &latest[0, 0], NULL, NULL,
     )
     if repeats is not None:
         walk.repeats = &repeats[0]

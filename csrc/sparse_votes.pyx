@@ -46,15 +46,15 @@ def pack(
     int32_t[:, ::1] whole_floors,
 ):
     """Write each vote's cluster and score to `entries`, and their range to spans[slot]."""
-    cdef Py_ssize_t base, j, c, i = 0
+    cdef Py_ssize_t base, j, c, i = 0, at = 0
     with nogil:
         for base in range(slots.shape[0]):
-            spans[slots[base], 0] = i
+            spans[slots[base], 0] = at
             while i < rows.shape[0] and columns[i] == base:
-                entries[i, 0] = rows[i]
-                entries[i, 1] = whole_vote(votes[i], scale, weights[owners[base]])
-                i += 1
-            spans[slots[base], 1] = i
+                entries[at, 0] = rows[i]
+                entries[at, 1] = whole_vote(votes[i], scale, weights[owners[base]])
+                i, at = i + 1, at + (entries[at, 1] != 0)
+            spans[slots[base], 1] = at
         for j in range(whole_floors.shape[0]):
             for c in range(whole_floors.shape[1]):
                 whole_floors[j, c] = whole_vote(floors[j, c], scale, weights[j])

@@ -43,7 +43,8 @@ class Block:
     ) -> "Block":
         """Wrap codes that are the vocabulary's own ranks."""
         offsets = vocabulary.starts + np.arange(len(vocabulary.starts))
-        slots = np.arange(1, len(vocabulary) + 1) + vocabulary.owners
+        slots = np.arange(1, len(vocabulary) + 1)
+        slots += vocabulary.owners
         return cls(codes, offsets, slots, vocabulary, repeats)
 
     def __len__(self) -> int:
@@ -111,8 +112,9 @@ class Block:
         for rows in chunks(len(self), self.codes.shape[1]):
             codes = self.codes[rows]
             # A thread needs a table of its own, which pays only if the rows far outweigh it.
-            n_threads = min(threads_for(codes.size), codes.size // (8 * table.size + 1))
-            tables = zeros_apart(n_threads, table.shape[1:], np.int64) if n_threads > 1 else table
+            n_threads = threads_for(codes.size)
+            apart = n_threads > 1 and codes.size > 8 * n_threads * table.size
+            tables = zeros_apart(n_threads, table.shape[1:], np.int64) if apart else table
             _kernels.dense_counts.count(
                 codes,
                 self.offsets,
@@ -120,6 +122,7 @@ class Block:
                 None if before is None else before[rows],
                 None if self.repeats is None else self.repeats[rows],
                 tables,
+                n_threads,
             )
             if tables is not table:
                 table += tables.sum(axis=0)

@@ -18,7 +18,8 @@ class Cells(NamedTuple):
     values: np.ndarray
 
     def where(self, kept: np.ndarray) -> "Cells":
-        return self if kept.all() else Cells(*(part[kept] for part in self))
+        places = kept.nonzero()[0]
+        return self if len(places) == len(kept) else Cells(*(part.take(places) for part in self))
 
     def with_values(self, values: np.ndarray) -> "Cells":
         return Cells(self.rows, self.columns, values)

@@ -1,6 +1,5 @@
 """Encode a table of labels to the narrowest codes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,17 @@ import numpy as np
 from .. import _kernels, _tuning
 from .._threads import chunks, in_threads, threads_for, zeros_apart
 from .block import Block, transposed
-from .factorize import factorize, is_plain
+from .factorize import factorize, is_plain, without_missing
 from .forms import Table
+from .missing import marks_of
 from .vocabulary import Vocabulary, code_type, starts_of
+
+# Room for the usual marks of a missing label.
+_LOWEST = -16
 
 
 def encode(table: Table, missing_label: Any) -> Block:
-    """Small integers are their own codes; other labels are numbered through a hash table."""
+    """Small integers are their own codes; other labels are numbered as they first appear."""
     if isinstance(table.labels, np.ndarray) or all(map(is_plain, table.labels)):
         for dtype in (np.uint8, np.uint16):
             codes = _narrow_table(table, missing_label, dtype)
@@ -27,7 +30,7 @@ def encode(table: Table, missing_label: Any) -> Block:
                 return block
             del block, codes
             break
-    return _encode_by_hashing(table, missing_label)
+    return _encode_by_numbering(table, missing_label)
 
 
 def _narrow_table(table: Table, missing_label: Any, dtype: Any) -> np.ndarray | None:
@@ -67,8 +70,8 @@ def _can_hold(dtype: np.dtype, label: Any) -> bool:
     return lowest <= label < lowest + 2 ** (8 * dtype.itemsize)
 
 
-def _describe(codes: np.ndarray, names: Sequence[np.ndarray] | None = None) -> Block:
-    """Find the base clusters. Code l stands for names[member][l - 1], or else for l - 1."""
+def _describe(codes: np.ndarray) -> Block:
+    """Find the base clusters. Code l stands for the label l - 1."""
     m = codes.shape[1]
     n_threads, tile = threads_for(codes.size // 8), (max(1, min(len(codes) // 64, 4096 // m)), m)
     below, highest = (zeros_apart(n_threads, tile, codes.dtype) for _ in range(2))
@@ -81,19 +84,21 @@ def _describe(codes: np.ndarray, names: Sequence[np.ndarray] | None = None) -> B
     _kernels.narrow.first_rows(codes, offsets, most, n_labels, first, order)
 
     slots, starts, owners = order[order >= 0], starts_of(n_labels), np.arange(m).repeat(n_labels)
-    if names is None:
-        labels = slots - offsets[owners] - 1
-    else:
-        labels = np.concatenate(names)[slots - owners - 1]
+    labels = slots - offsets[owners] - 1
     return Block(codes, offsets, slots, Vocabulary(starts, labels, first[slots]))
 
 
-def _encode_by_hashing(table: Table, missing_label: Any) -> Block:
+def _encode_by_numbering(table: Table, missing_label: Any) -> Block:
     members = table.members
 
-    def encode_member(member: int) -> tuple[np.ndarray, np.ndarray]:
-        numbers, labels = factorize(members[member], missing_label, table.describe(member))
-        return np.add(numbers, 1, dtype=code_type(len(labels)), casting="unsafe"), labels
+    def encode_member(member: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        numbers, labels = _number_by_table(members[member], missing_label) or factorize(
+            members[member], missing_label, table.describe(member)
+        )
+        first_rows = np.full(len(labels), len(numbers), np.int64)
+        _kernels.relabel.first_samples(numbers, len(labels), 0, first_rows)
+        codes = np.add(numbers, 1, dtype=code_type(len(labels)), casting="unsafe")
+        return codes, labels, first_rows
 
     # Objects are hashed under the interpreter's lock.
     shared = (
@@ -101,7 +106,26 @@ def _encode_by_hashing(table: Table, missing_label: Any) -> Block:
         and str(getattr(members[0], "dtype", "")) != "object"
     )
     n_threads = threads_for(10 * table.n_samples * table.n_members) if shared else 1
-    codes, names = zip(*in_threads(encode_member, range(len(members)), n_threads), strict=True)
-    columns = np.stack(codes)
-    del codes
-    return _describe(transposed(columns), names)
+    encoded = in_threads(encode_member, range(len(members)), n_threads)
+    starts = starts_of([len(labels) for _, labels, _ in encoded])
+    columns, names, first_rows = map(np.concatenate, zip(*encoded, strict=True))
+    del encoded
+    codes = transposed(columns.reshape(len(members), -1))
+    return Block.canonical(codes, Vocabulary(starts, names, first_rows))
+
+
+def _number_by_table(labels: Any, missing_label: Any) -> tuple[np.ndarray, np.ndarray] | None:
+    """As `factorize`, without hashing, for integers that are not far above their count."""
+    if not (
+        is_plain(labels)
+        and labels.flags.aligned
+        and labels.dtype in (np.int32, np.int64, np.uint32)
+    ):
+        return None
+    n = len(labels)
+    numbers, names = np.empty(n, np.int32), np.empty(n, np.int64)
+    table = np.zeros(4 * n - _LOWEST, np.int32)
+    found = _kernels.distinct.number_range(labels, _LOWEST, table, numbers, names)
+    if found < 0:
+        return None
+    return without_missing(numbers, names[:found].copy(), marks_of(missing_label))

@@ -1,13 +1,14 @@
 """The base clusters of an ensemble: which member has which labels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .factorize import name_array, number_objects, number_rows
+from .. import _kernels
+from .factorize import as_bytes, name_array, number_objects, number_rows
 
 
 def code_type(n_labels: int) -> type[np.unsignedinteger[Any]]:
@@ -67,12 +68,22 @@ class Vocabulary:
 
     def find(self, other: "Vocabulary") -> np.ndarray:
         """Return the place here of each of the other's base clusters, or -1."""
-        names = np.concatenate([self.names, other.names])
-        pairs = np.empty((len(names), 2), np.int64)
-        pairs[:, 0] = np.concatenate([self.owners, other.owners])
-        pairs[:, 1] = number_objects(names)[0] if names.dtype == object else names
-        places = number_rows(pairs)[0][len(self) :]
-        return np.where(places < len(self), places, -1)
+        if object in (self.names.dtype, other.names.dtype):
+            return np.array([self._by_key.get(key, -1) for key in other.keys()], np.int32)  # noqa: SIM118
+        places, numbers = np.full(len(other), -1, np.int32), np.arange(len(self), dtype=np.int32)
+        self._by_bytes.replace(as_bytes(_pairs(other.owners, other.names)), numbers, places, 1)
+        return places
+
+    # Kept, since each block of rows is looked up in the same vocabulary.
+    @cached_property
+    def _by_key(self) -> dict[tuple[int, Any], int]:
+        return dict(zip(self.keys(), range(len(self)), strict=True))
+
+    @cached_property
+    def _by_bytes(self) -> Any:
+        index = _kernels.distinct.RowIndex(16)
+        index.add(as_bytes(_pairs(self.owners, self.names)), np.empty(len(self), np.int32))
+        return index
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, (self.starts, self.names, self.first_rows)
@@ -80,14 +91,33 @@ class Vocabulary:
 
 def merge(parts: Iterable[tuple[Vocabulary, int]], n_members: int) -> Vocabulary:
     """Join the vocabularies of consecutive blocks, each given with its number of rows."""
-    first_rows: list[dict[Any, int]] = [{} for _ in range(n_members)]
-    start = 0
+    pending: list[Vocabulary] = []
+    start = n_pending = 0
     for part, n_rows in parts:
-        for (member, name), row in zip(part.keys(), part.first_rows.tolist(), strict=True):
-            first_rows[member].setdefault(name, start + row)
-        start += n_rows
-    return Vocabulary(
-        starts_of([len(found) for found in first_rows]),
-        name_array([name for found in first_rows for name in found]),
-        np.array([row for found in first_rows for row in found.values()], np.int64),
+        pending.append(replace(part, first_rows=part.first_rows + start))
+        start, n_pending = start + n_rows, n_pending + len(part)
+        # Joining only once the pending parts outweigh the joined keeps time and memory linear.
+        if n_pending > 3 * len(pending[0]):
+            pending = [_joined(pending, n_members)]
+            n_pending = len(pending[0])
+    return _joined(pending, n_members)
+
+
+def _joined(parts: list[Vocabulary], n_members: int) -> Vocabulary:
+    owners, names, first_rows = (
+        np.concatenate([np.empty(0, np.int64), *(getattr(part, field) for part in parts)])
+        for field in ("owners", "names", "first_rows")
     )
+    are_objects = names.dtype == object
+    numbers, _ = number_rows(_pairs(owners, number_objects(names)[0] if are_objects else names))
+    kept = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    kept = kept[owners[kept].argsort(kind="stable")]
+    return Vocabulary(
+        starts_of(np.bincount(owners[kept], minlength=n_members)),
+        name_array(names[kept].tolist()) if are_objects else names[kept],
+        first_rows[kept],
+    )
+
+
+def _pairs(owners: np.ndarray, names: np.ndarray) -> np.ndarray:
+    return np.stack([owners, names], axis=1, dtype=np.int64)

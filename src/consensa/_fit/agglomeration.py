@@ -13,40 +13,50 @@ from .._data.factorize import number_rows
 from .._threads import chunks, threads_for
 
 
+def distinct_block(block: Block) -> tuple[Block, np.ndarray]:
+    """Return the distinct rows with their repeats, and each row's place among them."""
+    rows, codes = number_rows(block.codes)
+    repeats = np.bincount(rows, block.repeats).astype(np.int64, copy=False)
+    return replace(block, codes=codes, repeats=repeats), rows
+
+
 def majority_clusters(
     block: Block, weights: np.ndarray, *, threshold: float = 0.5, k: int | None = None,
-    start: np.ndarray | None = None, keep_held: bool = False,
+    start: np.ndarray | None = None, keep_held: bool = False, distinct: bool = False,
+    exact: bool = True,
 ) -> tuple[np.ndarray, int]:  # fmt: skip
     """Merge until no two groups average above `threshold` or, given `k`, until that many are left.
 
     Return each row's cluster, numbered by first row and -1 without votes, and their number. The
     groups are at first the distinct rows, or the clusters of `start`, where -1 is a row alone.
     With `keep_held`, a group that a majority holds exactly joins another only above one half.
+    `distinct` promises that no two rows are equal. Few groups are linked exactly, in quadratic
+    time, unless `exact` is off or `keep_held` on.
     """
     if not (complete := bool(block.codes.all())) and not (voted := block.codes.any(axis=1)).all():
         clusters = np.full(len(block), -1, np.int32)
         clusters[voted], count = majority_clusters(
             block.take(np.flatnonzero(voted)), weights, threshold=threshold, k=k,
             start=None if start is None else start[voted], keep_held=keep_held,
+            distinct=distinct, exact=exact,
         )  # fmt: skip
         return clusters, count
     if not len(block):
         return np.empty(0, np.int32), 0
-    if start is None:
-        rows, codes = number_rows(block.codes)
-        repeats = np.bincount(rows, block.repeats).astype(np.int64, copy=False)
-        block = replace(block, codes=codes, repeats=repeats)
-        groups, count = np.arange(len(codes), dtype=np.int32), len(codes)
-    else:
-        groups, found = number_rows(np.where(start < 0, -1 - np.arange(len(block)), start))
-        rows, count = np.arange(len(block)), len(found)
-        if block.repeats is None:
-            block = replace(block, repeats=np.ones(len(block), np.int64))
+    rows: np.ndarray | slice = slice(None)
+    if start is None and not distinct:
+        block, rows = distinct_block(block)
+    if block.repeats is None:
+        block = replace(block, repeats=np.ones(len(block), np.int64))
+    groups, count = np.arange(len(block), dtype=np.int32), len(block)
+    if start is not None:
+        groups, found = number_rows(np.where(start < 0, -1 - groups, start))
+        count = len(found)
     # Most of the way to k is made by strong links, which are far fewer to search.
     for bar in [threshold] if k is None else [0.5, 0.25, 0.0]:
         if count <= (k or 1):
             break
-        if count <= _tuning_many.EXACT_GROUPS and not keep_held:
+        if count <= _tuning_many.EXACT_GROUPS and exact and not keep_held:
             parents, heights = _exactly(block, weights, groups, count, 0 if k else bar)
         else:
             parents, heights = _in_rounds(block, weights, groups, count, bar, keep_held, complete)

@@ -8,6 +8,7 @@ from .. import _kernels
 from .._data.cells import Cells, Counts
 from .._data.voters import Voters
 from .._model.votes import Votes
+from .._threads import threads_for, zeros_apart
 
 Rule = Callable[[Counts, Voters], Votes]
 
@@ -26,21 +27,24 @@ def mode_cells(counts: Counts, voters: Voters) -> np.ndarray:
     return places
 
 
+def _by_member(kernel: Callable[..., None], counts: Counts, voters: Voters) -> Cells:
+    """Run a rule's kernel member by member, so that no table of members by clusters is needed."""
+    cells, values = counts.cells, np.empty(len(counts.cells.rows))
+    bounds = cells.columns.searchsorted(voters.vocabulary.starts.astype(np.int32))
+    n_threads = min(threads_for(4 * len(values)), len(voters.weights))
+    kernel(*cells, bounds, zeros_apart(n_threads, counts.sizes.shape, np.int64), values)
+    return cells.with_values(values)
+
+
 def shares(counts: Counts, voters: Voters) -> Votes:
     """A label's vote for a cluster is its share of the labels that its member gives there."""
-    cells, totals = counts.cells, member_totals(counts, voters)
-    values = np.empty(len(cells.rows))
-    _kernels.rules.shares(*cells, voters.vocabulary.owners, totals, values)
-    return Votes(cells.with_values(values))
+    return Votes(_by_member(_kernels.rules.shares, counts, voters))
 
 
 def modes(counts: Counts, voters: Voters) -> Votes:
     """A label votes for the clusters in which it is its member's most common."""
-    places = mode_cells(counts, voters)
-    places = places[places >= 0]
-    places.sort()
-    rows, columns, _ = counts.cells
-    return Votes(Cells(rows[places], columns[places], np.ones(len(places))))
+    cells = _by_member(_kernels.rules.mark_modes, counts, voters)
+    return Votes(cells.where(cells.values > 0))
 
 
 def disagreement(counts: Counts, votes: Votes, voters: Voters) -> float:

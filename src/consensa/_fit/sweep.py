@@ -19,6 +19,7 @@ def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool
     n_votes = len(model.votes.cells.rows)
     if (
         again
+        and k <= _tuning.MOST_CLUSTERS
         and n_labels * (1 + k // 16) > max(_tuning.SWEEP_WITHOUT_MARGINS, 30 * n_votes)
         and model.overrides is None
     ):
@@ -38,22 +39,17 @@ def refilled(source: Source, model: Model, done: Sweep, spare: Block) -> tuple[M
     """Give each cluster that a sweep left empty the worst-served of the spare rows."""
     if done.sizes.all():
         return model, done
-    rows, empty = worst_served(model.support(spare)[1], model.clusters(spare), done.sizes)
+    rows, empty = worst_served(model.top_scores(spare), model.clusters(spare), done.sizes)
     model = replace(model, overrides=Overrides(spare.codes[rows], empty))
     return model, sweep(source, model, done)
 
 
 def worst_served(
     scores: np.ndarray, clusters: np.ndarray, sizes: np.ndarray
-) -> tuple[list[int], np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray]:
     """Return a row of low score for each cluster of size 0, and those clusters; none is emptied."""
-    left = np.bincount(clusters, minlength=len(sizes))
     empty = np.flatnonzero(sizes == 0).astype(np.int32)
-    rows: list[int] = []
-    for row in np.argsort(scores, kind="stable").tolist():
-        if len(rows) == len(empty):
-            break
-        if left[clusters[row]] > 1:
-            left[clusters[row]] -= 1
-            rows.append(row)
-    return rows, empty
+    order, kept = np.argsort(scores, kind="stable"), np.full(len(sizes), -1)
+    # Each cluster keeps its best row.
+    np.maximum.at(kept, clusters[order], np.arange(len(order)))
+    return np.delete(order, kept[kept >= 0])[: len(empty)], empty

@@ -11,6 +11,7 @@ from .graph import cspa, hbgf, lwgp
 from .hgpa import hgpa
 from .linkage import eac, lwea
 from .majority import majority_vote, weighted_vote
+from .majority_linkage import majority_linkage
 from .mcla import mcla
 from .median import median_partition
 from .mixture import mixture
@@ -19,7 +20,7 @@ from .voting import ipvc, ivc
 
 _FUNCTIONS: tuple[Callable[..., Consensus], ...] = (
     auto, majority_vote, weighted_vote, ivc, ipvc, ipc, cspa, hgpa, mcla, hbgf, eac, lwea, lwgp,
-    mixture, median_partition,
+    mixture, median_partition, majority_linkage,
 )  # fmt: skip
 METHODS = {function.__name__: function for function in _FUNCTIONS}
 
@@ -80,4 +81,10 @@ def consensus(
                     f"Only the default method uses {name}; {method} takes labels alone."
                 )
             options[name] = value
+    if function is majority_linkage:
+        if n_clusters is not None:
+            raise ValueError(
+                "majority_linkage takes no n_clusters: set its threshold, or use method='eac'."
+            )
+        return function(data, **options, **method_options)
     return function(data, n_clusters, **options, **method_options)

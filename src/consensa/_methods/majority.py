@@ -17,7 +17,8 @@ from .._checks import is_integer
 from .._data.cells import Cells, Counts, one_a_column
 from .._fit.agreement import member_agreement, mutual_agreement
 from .._fit.job import Job, Method
-from .._fit.loop import Fit
+from .._fit.loop import Fit, model_of
+from .._fit.many_clusters import are_many, linked
 from .._fit.options import Options
 from .._fit.rules import disagreement, shares
 from .._fit.run import run
@@ -28,9 +29,15 @@ from .._fit.workspace import Workspace
 from .._model.model import Model
 from .._model.result import Consensus
 from .._model.votes import Votes
-from .._scores.crosstab import labels_in
 from .._solvers.matching import match_all
 from .site_weights import view_weights
+
+
+def _own_partition(job: Job, n_init: int | None = None) -> np.ndarray:
+    """The coreset's rows in k clusters, where no member has to give them."""
+    if are_many(job.coreset, job.k):
+        return linked(job.coreset, job.k)
+    return fit_coreset(job.coreset, job.k, shares, job.rng(), n_init)
 
 
 def _most_central(job: Job, k: int) -> int | None:
@@ -39,7 +46,7 @@ def _most_central(job: Job, k: int) -> int | None:
     eligible = np.flatnonzero(job.voters.vocabulary.n_labels == k)
     candidates = np.unique(coreset.merged_into[eligible])
     if len(candidates) > _tuning.REFERENCE_CANDIDATES:
-        consensus = fit_coreset(coreset, job.k, shares, job.rng(), n_init=1)
+        consensus = _own_partition(job, n_init=1)
         closeness = member_agreement(coreset, coreset.block.count(consensus, job.k))[0, candidates]
         candidates = candidates[
             np.argsort(-closeness, kind="stable")[: _tuning.REFERENCE_CANDIDATES]
@@ -97,8 +104,25 @@ def _count_reference(job: Job, reference: Any) -> tuple[int | None, Sweep]:
     if reference is not None:
         labels, names = job.numbered(reference, "reference")
         return None, tally(job.voters.source, labels, len(names))
-    clusters = fit_coreset(job.coreset, job.k, shares, job.rng())
-    return None, job.vote(shares(job.coreset.sample.count(clusters, job.k), job.voters))[1]
+    counts = job.coreset.sample.count(_own_partition(job), job.k)
+    return None, job.vote(shares(counts, job.voters))[1]
+
+
+def _completed(counts: Counts, job: Job) -> Counts:
+    """Carry a reference over its gaps, through the members that bridge them.
+
+    A base cluster that lies in a gap could otherwise be matched only blindly.
+    """
+    sample, k, n_met = job.coreset.sample, len(counts.sizes), 0
+    whole = counts
+    while counts.sizes.sum() < job.coreset.repeats.sum():
+        n_met, before = int(np.count_nonzero(np.bincount(whole.cells.columns))), n_met
+        if n_met in (before, len(sample.vocabulary)):
+            break
+        model = model_of(shares, whole, job.voters)
+        clusters = np.where(model.top_scores(sample) > 0, model.clusters(sample), np.int32(-1))
+        whole = counts.plus(sample.count(clusters, k))
+    return whole
 
 
 def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
@@ -108,13 +132,14 @@ def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
         )
     voters, (member, counted) = job.voters, _count_reference(job, reference)
     k = len(counted.sizes)
-    matches, _ = match_all(counted.counts.cells, k, voters.vocabulary.starts)
-    cells = _votes(counted.counts, matches, job)
+    counts = _completed(counted.counts, job)
+    matches, _ = match_all(counts.cells, k, voters.vocabulary.starts)
+    cells = _votes(counts, matches, job)
     if reference is not None and (n_clusters is None or k > job.k):
         # Clusters that were not asked for by number, and win no sample, are dropped.
         counted = sweep(job.rows.source, Model(k, voters.weights, Votes(cells)))
         job = job if n_clusters else replace(job, k=int(np.count_nonzero(counted.sizes)))
-        numbers = np.full(k, -1, np.int32)
+        numbers = np.full(k + 1, -1, np.int32)
         numbers[np.sort(np.argsort(-counted.sizes, kind="stable")[: job.k])] = np.arange(job.k)
         matches, rows = numbers[matches], numbers[cells.rows]
         cells = cells._replace(rows=rows).where(rows >= 0)
@@ -125,13 +150,11 @@ def _vote(job: Job, reference: Any, n_clusters: int | None) -> Fit:
 
 
 def _votes(counts: Counts, matches: np.ndarray, job: Job) -> Cells:
-    # One more sample in each matched cell, so that the empty ones are listed too.
-    cells = counts.cells.plus(one_a_column(matches, np.ones(len(matches), np.int64)))
-    matched = cells.rows == matches[cells.columns]
-    typical = shares(Counts(cells.with_values(cells.values - matched), counts.sizes), job.voters)
+    matched = counts.cells.rows == matches[counts.cells.columns]
+    typical = shares(counts, job.voters).cells
     # Too slight to outweigh a vote: ties go to the cluster that the labels are more typical of.
     slight = 2**-8 / math.fsum(job.voters.weights.tolist())
-    return cells.with_values((1 - slight) * matched + slight * typical.cells.values)
+    return typical.with_values((1 - slight) * matched + slight * typical.values)
 
 
 def _matching(job: Job, matches: np.ndarray, names: np.ndarray) -> list[dict[Any, int]]:
@@ -145,10 +168,9 @@ def _matching(job: Job, matches: np.ndarray, names: np.ndarray) -> list[dict[Any
 
 
 def _run(method: str, data: Any, k: int | None, reference: Any, options: Options) -> Consensus:
-    reference = labels_in(reference)
     own_k = None if reference is None else partial(_reference_size, reference)
     fit = partial(_vote, reference=reference, n_clusters=k)
-    return run(Method(method, fit, start_size, own_k), data, k, options)
+    return run(Method(method, fit, start_size, own_k, fit_many=fit), data, k, options)
 
 
 def majority_vote(
@@ -159,15 +181,16 @@ def majority_vote(
 ) -> Consensus:  # fmt: skip
     """Match each member's clusters to a reference's, then take the plurality.
 
-    The matching is optimal for the Hamming distance between clusters; surplus clusters go to their
-    nearest. A tie goes to the cluster that the sample's labels are more typical of.
+    The matching is optimal for the Hamming distance between clusters; a surplus cluster goes to
+    the one that it shares most with. A reference with gaps is first carried over them. A tie goes
+    to the cluster that the sample's labels are more typical of.
 
     Parameters
     ----------
     reference : int, str or array of shape (n_samples,), optional
         A member's place or name, "finest" for the member with the most clusters, or labels. By
         default the member with `n_clusters` clusters that agrees best with the rest or, if there
-        is none, a seeded partition.
+        is none, a partition found from all members.
     data, n_clusters, weights, ..., out
         As for `consensus`.
 

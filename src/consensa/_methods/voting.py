@@ -2,7 +2,8 @@
 
 Rule: a label votes for a cluster by its share there (IPVC), or if it is the mode there (IVC).
 Objective: the mean shortfall from 1 of the votes that samples get for their own cluster.
-Steps: take the best of several seeded starts on the coreset; sweep all rows until none moves.
+Steps: take the best of several seeded starts on the coreset, or for many small clusters the
+linkage into k; sweep all rows until none moves.
 """
 
 from functools import partial
@@ -10,27 +11,30 @@ from typing import Any
 
 from .._fit.job import Job, Method
 from .._fit.loop import Fit, converge
+from .._fit.many_clusters import are_many, linked
 from .._fit.options import Options
 from .._fit.rules import Rule, modes, shares
 from .._fit.run import run
 from .._fit.start_options import Start
-from .._fit.starts import fit_coreset, start_size
+from .._fit.starts import start_counts, start_size
 from .._fit.tally import Sweep
 from .._model.result import Consensus
 
 
 def _vote(rule: Rule, start: Start, job: Job) -> Fit:
     coreset = job.coreset
-    if start.init is None:
-        clusters = fit_coreset(coreset, job.k, rule, job.rng(), start.n_init, start.max_iter)
-        counts = coreset.sample.count(clusters, job.k)
-    else:
+    if start.init is not None:
         counts = start.counts(job)
+    elif are_many(coreset, job.k):
+        counts = coreset.sample.count(linked(coreset, job.k), job.k)
+    else:
+        counts = start_counts(job, rule, start.n_init, start.max_iter)
     return converge(job.rows, rule, Sweep(counts), coreset.sample, start.max_iter)
 
 
 def voting(name: str, rule: Rule, start: Start) -> Method:
-    return Method(name, partial(_vote, rule, start), start_size, start.own_k)
+    fit = partial(_vote, rule, start)
+    return Method(name, fit, start_size, start.own_k, fit_many=fit)
 
 
 def ivc(
@@ -51,6 +55,7 @@ def ivc(
         Labels to start from, in place of the seeded starts.
     n_init : int, optional
         The number of starts. By default up to 10, fewer for a large k or once the best recurs.
+        Many small clusters get one start, from average linkage.
     max_iter : int, default 100
         The most sweeps over the samples.
     data, n_clusters, weights, ..., out

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _kernels
+from .._checks import check_memory
 from .._data.block import Block
 from .._data.factorize import as_bytes
 from .._threads import chunks, threads_for
@@ -62,6 +63,11 @@ class Model:
             margins[overridden != best] = 0
         return best, tops, margins, packed.scale
 
+    def top_scores(self, block: Block) -> np.ndarray:
+        tops = np.empty(len(block), np.int32)
+        self.packed(block, mark=0).best(block, tops=tops)
+        return tops
+
     def confidence(self, block: Block) -> np.ndarray:
         """1 - the runner-up's membership over the label's own."""
         if self.votes.is_empty or self.n_clusters == 1:
@@ -73,6 +79,8 @@ class Model:
         return np.subtract(1, np.exp(logs, out=logs), out=logs)
 
     def membership(self, block: Block) -> np.ndarray:
+        shape = f"{len(block):,} samples by {self.n_clusters:,} clusters"
+        check_memory(8 * len(block) * self.n_clusters, f"A table of memberships of {shape}")
         clusters, packed = self.clusters(block), self.packed(block, mark=0)
         order = slice(None) if self.names is None else np.argsort(self.names)
         out = np.empty((len(block), self.n_clusters))

@@ -1,12 +1,14 @@
-"""Votes, and the two integer forms in which the kernels take them. Both give the same scores."""
+"""Votes, and the integer forms in which the kernels take them. All give the same scores."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from .. import _kernels, _tuning
+from .. import _kernels, _tuning, _tuning_many
 from .._data.block import Block
 from .._data.cells import Cells
 from .._threads import chunks, threads_for, zeros_apart
@@ -147,6 +149,22 @@ class SparseVotes(Packed):
         return scores
 
 
+class CellVotes(SparseVotes):
+    """The same lists, of which only the clusters met are scored. Not for floors or a bias."""
+
+    @cached_property
+    def peaks(self) -> np.ndarray:
+        peaks = np.zeros(len(self.lists[1]), np.int32)
+        _kernels.cell_votes.note_peaks(*self.lists[:2], _tuning_many.LONG_VOTES, peaks)
+        return peaks
+
+    def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
+        _kernels.cell_votes.best_clusters(
+            rows.codes, rows.offsets, self.lists[0], self.lists[1], self.peaks,
+            _tuning_many.LONG_VOTES, self.mark, *outputs, n_threads,
+        )  # fmt: skip
+
+
 def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> Packed:
     """Choose the form that is faster for this block. Work is counted in vector additions."""
     n_panels, m = -(-k // _LANES), len(weights)
@@ -154,13 +172,18 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
     size = n_panels * block.n_slots
     slowness = 1 + (size > 1 << 10) + (size > 1 << 14) + 3 * (size > 1 << 18)
     as_panels = n_panels * (slowness * m + 30 * block.n_slots // max(len(block), 1))
-    as_lists = 8 * n_panels + 8 * m + 100
-    too_large = size > _tuning.MOST_DENSE_VOTES
-    if as_lists < as_panels or too_large:
+    if size > _tuning.MOST_DENSE_VOTES:
+        as_panels = sys.maxsize
+    is_plain = votes.floors is None and votes.bias is None
+    if 8 * m + 100 + (0 if is_plain else 8 * n_panels) < as_panels:
         # The labels with long lists tend to be the common ones.
-        lengths = np.bincount(votes.cells.columns)
-        as_lists += 4 * m * int(np.square(lengths).sum()) // max(len(votes.cells.rows), 1)
-        if as_lists < as_panels or too_large:
+        probes = votes.cells.columns[:: len(votes.cells.columns) // 256 + 1]
+        ends = [votes.cells.columns.searchsorted(probes, side) for side in ("left", "right")]
+        n_met = m * int((ends[1] - ends[0]).sum()) // max(len(probes), 1)
+        as_lists, as_cells = 8 * (n_panels + m) + 4 * n_met + 100, 16 * m + 12 * n_met + 50
+        if is_plain and (as_cells < min(as_lists, as_panels) or k > _tuning.MOST_CLUSTERS):
+            return CellVotes(votes, k, weights, block, mark, as_cells)
+        if as_lists < as_panels:
             return SparseVotes(votes, k, weights, block, mark, as_lists)
     return DenseVotes(votes, k, weights, block, mark)
 

@@ -1,43 +1,46 @@
 """Match clusters one to one, by least Hamming distance."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from .. import _tuning
-from .._checks import TooLarge
+from .. import _tuning_many
 from .._data.cells import Cells
+from .assignment import best_matches
 
 
 def match_all(cells: Cells, k: int, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Match each member's clusters to the reference's k, from the cells of their tables.
 
-    Return each base cluster's match, and whether it is surplus and so only sent to its nearest.
+    Return each base cluster's match, and whether it is surplus. A surplus one is sent to the
+    cluster that it shares most with, or to -1: clusters that share nothing are never matched.
     """
-    n_labels = np.diff(starts)
-    matches, surplus = cells.highest_rows(starts[-1]), np.zeros(starts[-1], bool)
-    # Among equally many clusters the best matching shares the most samples, so it is at hand if
-    # each cluster shares most with a different one.
-    taken = np.zeros((len(n_labels), k), bool)
-    taken[np.arange(len(n_labels)).repeat(n_labels), matches] = True
-    bounds = cells.columns.searchsorted(starts).tolist()
-    for member in np.flatnonzero((n_labels != k) | ~taken.all(axis=1)).tolist():
-        if n_labels[member] * k > _tuning.MOST_MATCHED_PAIRS:
-            raise TooLarge(
-                f"Matching {n_labels[member]:,} clusters to {k:,} is past the limit of "
-                f"{_tuning.MOST_MATCHED_PAIRS:,} pairs."
-            )
+    is_met = np.bincount(cells.columns, minlength=starts[-1]) > 0
+    matches, surplus = np.where(is_met, cells.highest_rows(starts[-1]), np.int32(-1)), ~is_met
+    bounds, firsts = cells.columns.searchsorted(starts).tolist(), starts.tolist()
+    for member, (first, stop) in enumerate(pairwise(firsts)):
+        nearest = matches[first:stop]
+        # The best matching is at hand if each cluster shares most with a different one.
+        if stop - first == k and np.bincount(nearest + 1).max() == 1:
+            continue
         rows, columns, counts = (part[bounds[member] : bounds[member + 1]] for part in cells)
-        own = slice(starts[member], starts[member + 1])
-        shared = Cells(columns - own.start, rows, counts).dense(n_labels[member], k)
-        matches[own], surplus[own] = _least_hamming(shared)
+        own, matched, _ = _least_hamming(Cells(columns - first, rows, counts), stop - first, k)
+        surplus[first:stop] = True
+        nearest[own], surplus[first + own] = matched, False
     return matches, surplus
 
 
-def _least_hamming(shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _least_hamming(cells: Cells, n_rows: int, n_columns: int) -> Cells:
+    """Among equally many clusters, the matching of least distance shares the most samples.
+
+    So does that among very many, where a cluster left over counts as matched to an empty one.
+    """
+    if n_rows == n_columns or n_rows * n_columns > _tuning_many.DENSE_HAMMING:
+        return best_matches(cells)
     from scipy.optimize import linear_sum_assignment
 
+    shared = cells.dense(n_rows, n_columns)
     # The Hamming distance between two clusters' membership bits.
     costs = shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - 2.0 * shared
-    matches, surplus = costs.argmin(axis=1), np.ones(len(costs), bool)
-    own, matched = linear_sum_assignment(costs)
-    matches[own], surplus[own] = matched, False
-    return matches, surplus
+    rows, columns = linear_sum_assignment(costs)
+    return Cells(rows, columns, shared[rows, columns]).where(shared[rows, columns] > 0)

@@ -7,6 +7,7 @@ def count(
     before: ndarray | None,
     repeats: ndarray | None,
     counts: ndarray,
+    n_threads: int,
 ) -> None: ...
 def overlaps(
     columns: ndarray, offsets: ndarray, repeats: ndarray | None, out: ndarray, n_threads: int

@@ -4,8 +4,22 @@ def member_totals(
     rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray
 ) -> None: ...
 def shares(
-    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray, out: ndarray
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    bounds: ndarray,
+    scratch: ndarray,
+    out: ndarray,
 ) -> None: ...
+def mark_modes(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    bounds: ndarray,
+    scratch: ndarray,
+    out: ndarray,
+) -> None: ...
+def silence_minor(columns: ndarray, counts: ndarray, one_in: int, votes: ndarray) -> None: ...
 def modes(
     rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, out: ndarray
 ) -> None: ...
