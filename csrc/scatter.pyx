@@ -101,3 +101,14 @@ def worst_ratios(
             if j != i:
                 gap = squared_distance(&centres[i, 0], &zeros[0], &centres[j, 0], centres.shape[1])
                 out[i] = max(out[i], (spread[i] + spread[j]) / sqrt(gap) if gap else INFINITY)
+
+
+def squares_to_centres(
+    const double[:, ::1] x, const double[:, ::1] anchors, const double[:, ::1] shifts,
+    double[:, ::1] out, int n_threads,
+):
+    """Write each point's squared distance from each centre, which is an anchor plus a shift."""
+    cdef Py_ssize_t i, c
+    for i in prange(x.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        for c in range(anchors.shape[0]):
+            out[c, i] = squared_distance(&x[i, 0], &anchors[c, 0], &shifts[c, 0], x.shape[1])

@@ -21,3 +21,6 @@ def worst_ratios(
     out: ndarray,
     n_threads: int,
 ) -> None: ...
+def squares_to_centres(
+    x: ndarray, anchors: ndarray, shifts: ndarray, out: ndarray, n_threads: int
+) -> None: ...
