@@ -20,6 +20,22 @@ ctypedef fused value_t:
     uint16_t
     uint32_t
 
+ctypedef fused count_t:
+    uint8_t
+    uint32_t
+
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch_once(address) __builtin_prefetch((const void*)(address), 0, 0)
+    #else
+    #define prefetch_once(address) ((void)0)
+    #endif
+    """
+    void prefetch_once(size_t address) noexcept nogil
+
+cdef object ndarray = np.ndarray, memmap = np.memmap
+
 cdef enum:
     TILE = 256
     BLOCK = 65536
@@ -27,6 +43,9 @@ cdef enum:
     # Counts are 32 bits wide; longer vectors are tabulated in parts.
     MOST_SAMPLES = 0x7FFFFFFF
     MOST_CELLS = 1 << 24
+    # A larger table crowds the second-level cache, so it is counted in bytes.
+    CACHED_CELLS = 1 << 16
+    PAGE = 4096
 
 
 cdef struct Vector:
@@ -110,8 +129,10 @@ cdef void guess_range(Vector* vector, Py_ssize_t n) noexcept nogil:
 
 
 cdef bint count_block(
-    const Vector* a, const Vector* b, Py_ssize_t start, Py_ssize_t stop, uint32_t* counts
+    const Vector* a, const Vector* b, Py_ssize_t start, Py_ssize_t stop, count_t* counts,
+    uint32_t* carries,
 ) noexcept nogil:
+    """A byte that overflows lists its cell in `carries`, whose first entry is their number."""
     cdef int64_t buffer_a[TILE]
     cdef int64_t buffer_b[TILE]
     cdef uint32_t cells[TILE]
@@ -120,8 +141,11 @@ cdef bint count_block(
     cdef uint64_t row, column, bits, span_a = span(a), span_b = span(b)
     cdef uint64_t low_a = a.lowest, low_b = b.lowest
     cdef uint32_t width = span_b + 1
-    cdef Py_ssize_t i, size
+    cdef Py_ssize_t i, size, stride_a = a.stride, stride_b = b.stride
+    cdef size_t next_a, next_b
     while start < stop:
+        next_a = <size_t>a.data + (start + 2 * TILE) * stride_a
+        next_b = <size_t>b.data + (start + 2 * TILE) * stride_b
         size = min(stop - start, <Py_ssize_t>TILE)
         rows, columns = read(a, start, 1, size, buffer_a), read(b, start, 1, size, buffer_b)
         bits = 0
@@ -134,14 +158,33 @@ cdef bint count_block(
             return False
         for i in range(size):
             counts[cells[i]] += 1
+            if count_t is uint8_t:
+                if counts[cells[i]] == 0:
+                    carries[0] += 1
+                    carries[carries[0]] = cells[i]
+                if i % 8 == 0:
+                    # Labels stream in while the table is busy, and do not push it out.
+                    prefetch_once(next_a + i * stride_a)
+                    prefetch_once(next_b + i * stride_b)
         start += size
     return True
 
 
-cdef inline Py_ssize_t dropped(const Vector* vector, missing) except -2:
-    if missing is not None and vector.lowest <= missing <= vector.highest:
-        return missing - vector.lowest
-    return -1
+cdef void* zeroed(size_t n, size_t size) except NULL:
+    cdef void* memory = calloc(n, size)
+    if not memory:
+        raise MemoryError
+    return memory
+
+
+cdef inline bint view_of(array, Py_buffer* view) noexcept:
+    if type(array) is not ndarray and type(array) is not memmap:
+        return False
+    try:
+        PyObject_GetBuffer(array, view, PyBUF_RECORDS_RO)
+    except (ValueError, BufferError):  # dates and NumPy's strings have no buffer
+        return False
+    return True
 
 
 cdef class Table:
@@ -162,54 +205,81 @@ cdef class Table:
         cdef Py_ssize_t block, i, thread, cells = self.height * self.width
         if cells > min(<Py_ssize_t>MOST_CELLS, 8 * n + 4096):
             return 0
-        n_threads = max(1, min(<Py_ssize_t>n_threads, n // cells))
-        cdef Py_ssize_t apart = cells + (1024 if n_threads > 1 else 0)  # a page between threads
-        cdef int failures = 0
         free(self.counts)
-        self.counts = <uint32_t*>calloc(apart * n_threads, sizeof(uint32_t))
-        if not self.counts:
-            raise MemoryError
+        self.counts = NULL
+        if n > BLOCK and cells > CACHED_CELLS:
+            return self.fill_by_bytes(n, max(1, min(<Py_ssize_t>n_threads, 4 * n // cells)))
+        n_threads = max(1, min(<Py_ssize_t>n_threads, n // cells))
+        cdef Py_ssize_t apart = cells + (PAGE // 4 if n_threads > 1 else 0)
+        cdef int failures = 0
+        self.counts = <uint32_t*>zeroed(apart * n_threads, sizeof(uint32_t))
         if n <= BLOCK:
-            return count_block(&self.a, &self.b, 0, n, self.counts)
+            return count_block(&self.a, &self.b, 0, n, self.counts, NULL)
         with nogil:
             for block in prange(ceil_div(n, BLOCK), num_threads=n_threads, schedule="guided"):
                 failures |= not count_block(
                     &self.a, &self.b, block * BLOCK, min(n, (block + 1) * BLOCK),
-                    self.counts + threadid() * apart,
+                    self.counts + threadid() * apart, NULL,
                 )
             for thread in range(1, n_threads):
                 for i in range(cells):
                     self.counts[i] += self.counts[thread * apart + i]
         return not failures
 
-    def pair_sums(self, missing=None):
-        """Return the samples, and the pairs together in both, in `a` and in `b`."""
-        cdef Py_ssize_t i, j, skip_a = dropped(&self.a, missing), skip_b = dropped(&self.b, missing)
-        cdef uint64_t count, size, n = 0, both = 0, in_a = 0, in_b = 0
-        cdef uint32_t* sizes = <uint32_t*>calloc(self.width, sizeof(uint32_t))
-        cdef const uint32_t* row
-        if not sizes:
-            raise MemoryError
+    cdef int fill_by_bytes(self, Py_ssize_t n, int n_threads) except -1:
+        cdef Py_ssize_t block, i, thread, cells = self.height * self.width
+        cdef uint8_t[:, ::1] low = np.zeros((n_threads, cells + PAGE), np.uint8)
+        cdef uint32_t[:, ::1] carries = np.zeros((n_threads, n // 256 + PAGE), np.uint32)
+        cdef uint32_t* counts = <uint32_t*>zeroed(cells, sizeof(uint32_t))
+        cdef int failures = 0
+        self.counts = counts
+        with nogil:
+            for block in prange(ceil_div(n, BLOCK), num_threads=n_threads, schedule="guided"):
+                failures |= not count_block(
+                    &self.a, &self.b, block * BLOCK, min(n, (block + 1) * BLOCK),
+                    &low[threadid(), 0], &carries[threadid(), 0],
+                )
+            for thread in range(n_threads):
+                for i in range(cells):
+                    counts[i] += low[thread, i]
+                for i in range(carries[thread, 0]):
+                    counts[carries[thread, i + 1]] += 256
+        return not failures
+
+    def lowest(self):
+        """Return the lowest value that occurs on either side, or 0 if none is negative."""
+        cdef Py_ssize_t i, j
+        cdef int64_t lowest = 0
         for i in range(self.height):
-            if i == skip_a:
-                continue
-            row = self.counts + i * self.width
-            size = 0
             for j in range(self.width):
+                if self.a.lowest + i >= 0 and self.b.lowest + j >= 0:
+                    break
+                if self.counts[i * self.width + j]:
+                    lowest = min(lowest, self.a.lowest + i, self.b.lowest + j)
+        return lowest
+
+    def pair_counts(self):
+        """Return n00, n01, n10 and n11, as `from_square_sums` would."""
+        cdef Py_ssize_t i, j, width = self.width
+        cdef uint64_t size, n = 0, cells = 0, rows = 0, columns = 0
+        cdef uint32_t* sizes = <uint32_t*>zeroed(width, sizeof(uint32_t))
+        cdef const uint32_t* row
+        for i in range(self.height):
+            row = self.counts + i * width
+            size = 0
+            for j in range(width):
                 size += row[j]
-                both += <uint64_t>row[j] * row[j]
+                cells += <uint64_t>row[j] * row[j]
                 sizes[j] += row[j]
-            if skip_b >= 0:
-                count = row[skip_b]
-                size -= count
-                both -= count * count
             n += size
-            in_a += size * size
-        for j in range(self.width):
-            if j != skip_b:
-                in_b += <uint64_t>sizes[j] * sizes[j]
+            rows += size * size
+        for j in range(width):
+            columns += <uint64_t>sizes[j] * sizes[j]
         free(sizes)
-        return n, (both - n) // 2, (in_a - n) // 2, (in_b - n) // 2
+        return (
+            (n * n - rows - (columns - cells)) // 2, (columns - cells) // 2, (rows - cells) // 2,
+            (cells - n) // 2,
+        )
 
     def cells(self):
         """Return the occupied cells, in order: the values of `a`, those of `b`, and the counts."""
@@ -229,14 +299,16 @@ cdef class Table:
 
 
 def tabulate(a, b, threads_for):
-    """Return the Table of two arrays; None unless both are integer vectors of small range."""
+    """Return the Table of two labellings; None unless both are integer arrays of small range."""
     cdef Py_buffer view_a, view_b
     cdef Table table = Table.__new__(Table)
     cdef Py_ssize_t n
     cdef int n_threads
-    PyObject_GetBuffer(a, &view_a, PyBUF_RECORDS_RO)
+    if not view_of(a, &view_a):
+        return None
     try:
-        PyObject_GetBuffer(b, &view_b, PyBUF_RECORDS_RO)
+        if not view_of(b, &view_b):
+            return None
         try:
             if not (describe(&view_a, &table.a) and describe(&view_b, &table.b)):
                 return None

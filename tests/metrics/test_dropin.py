@@ -12,7 +12,10 @@ from sklearn.metrics import make_scorer
 from consensa import metrics as ours
 
 INTERNAL = ["davies_bouldin_score", "calinski_harabasz_score"]
-EXTERNAL = [name for name in ours.__all__ if hasattr(theirs, name) and name not in INTERNAL]
+SILHOUETTE = ["silhouette_score", "silhouette_samples"]
+EXTERNAL = [
+    name for name in ours.__all__ if hasattr(theirs, name) and name not in INTERNAL + SILHOUETTE
+]
 FORMS = {
     "integers": lambda x: x,
     "narrow": lambda x: x.astype(np.int8)[::-1],
@@ -81,7 +84,7 @@ def test_options():
     check("mutual_info_score", None, None, contingency=table.toarray())
 
 
-@pytest.mark.parametrize("name", EXTERNAL + INTERNAL)
+@pytest.mark.parametrize("name", EXTERNAL + INTERNAL + SILHOUETTE)
 def test_signatures(name):
     def shape(function):
         parameters = inspect.signature(function).parameters.values()

@@ -69,14 +69,14 @@ def test_own_scores_skip_missing_labels_and_join_series():
     assert metrics.pair_jaccard(a, b) == 1
     assert metrics.purity([0, -1, -1], [0, 0, 0], missing_label=None) == 2 / 3
     with pytest.raises(ValueError, match="No sample"):
-        metrics.purity([0, -1], [None, 0])
+        metrics.purity([0, -1], [None, 0], missing="drop")
 
 
 @pytest.mark.parametrize("name", formulas.SCORES)
 @pytest.mark.parametrize("labels", [messy(2), planted(2500, 3, 1400, missing=0.1)[0]])
 def test_ensemble_scores_equal_single_ones(name, labels):
     def single(a, b):
-        return metrics.external_scores(a, b, names=[name])[name]
+        return metrics.external_scores(a, b, names=[name], missing="drop")[name]
 
     expected = np.array([[single(a, b) for b in labels.T] for a in labels.T])
     assert np.allclose(metrics.pairwise(labels, name), expected)

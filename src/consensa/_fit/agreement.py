@@ -19,7 +19,8 @@ def member_agreement(
     sums = np.zeros((len(mergers), 4, len(coreset.weights)))
     for merged, out in zip(mergers, sums, strict=True):
         _kernels.cells.square_sums(*counts.cells, coreset.block.vocabulary.owners, merged, out)
-    return adjusted_rand(from_square_sums(*sums.swapaxes(0, 1)))
+    n, cells, rows, columns = sums.swapaxes(0, 1)
+    return adjusted_rand(from_square_sums(n, cells, rows, columns, n))
 
 
 def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> np.ndarray:

@@ -9,7 +9,7 @@ from .._checks import check_memory
 from .._data.block import Block
 from .._data.ensemble import Ensemble
 from .._threads import chunks
-from .crosstab import member_tables
+from .members import in_order_of, numbered_on, tables_of
 
 
 def pair_coassociation(
@@ -38,7 +38,8 @@ def consensus_by_item(labels: Any, ensemble: Ensemble) -> np.ndarray:
     """The mean co-association of each sample with the other samples of each cluster."""
     from scipy.sparse import csr_matrix
 
-    tables, numbers, names = member_tables(labels, ensemble)
+    numbers, names = numbered_on(ensemble, labels)
+    tables = tables_of(numbers, len(names), ensemble)
     k, weights = tables.n_rows, ensemble.weights / ensemble.weights.max()
     check_memory(32 * len(numbers) * k, f"The consensus of each sample with {k:,} clusters")
     rows, columns, counts = tables.cells
@@ -54,4 +55,4 @@ def consensus_by_item(labels: Any, ensemble: Ensemble) -> np.ndarray:
     together = (one_hot @ shared).toarray() - itself
     both = np.einsum("ij,jk->ik", voted, weights[:, None] * tables.row_sums) - itself
     shares = np.divide(together, both, out=own.astype(float), where=both > 1e-12 * itself)
-    return shares.clip(0, 1)[:, names.argsort()]
+    return in_order_of(labels, ensemble, shares.clip(0, 1)[:, names.argsort()])

@@ -1,7 +1,7 @@
 """Each external score, written once as a formula of the tables' sums."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from .._solvers.assignment import best_matches
 from .._threads import chunks, threads_for
 from .tables import PairCounts, Tables
 
+Pairs = Sequence[Any]  # n00, n01, n10, n11
+
 AVERAGES: dict[str, Callable[[Any, Any], Any]] = {
     "min": np.minimum,
     "geometric": lambda a, b: np.sqrt(a * b),
@@ -19,38 +21,77 @@ AVERAGES: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class PrecisionRecall(NamedTuple):
+    """Precision, recall and their harmonic mean, each from 0 to 1."""
+
+    precision: Any
+    recall: Any
+    f1: Any
+
+
 def ratio(top: Any, bottom: Any, undefined: int) -> Any:
     """top / bottom, and `undefined` for 0 / 0; for Python integers and arrays alike."""
     nothing = bottom == 0
     return (top + undefined * nothing) / (bottom + nothing)
 
 
-def symmetric_difference(pairs: PairCounts) -> Any:
-    return pairs.n01 + pairs.n10
+def symmetric_difference(pairs: Pairs) -> Any:
+    _, n01, n10, _ = pairs
+    return n01 + n10
 
 
-def rand_distance(pairs: PairCounts) -> Any:
-    return ratio(pairs.n01 + pairs.n10, sum(pairs), 0)
+def rand_distance(pairs: Pairs) -> Any:
+    return ratio(symmetric_difference(pairs), sum(pairs), 0)
 
 
-def rand(pairs: PairCounts) -> Any:
-    return ratio(pairs.n00 + pairs.n11, sum(pairs), 1)
+def rand(pairs: Pairs) -> Any:
+    n00, _, _, n11 = pairs
+    return ratio(n00 + n11, sum(pairs), 1)
 
 
-def adjusted_rand(pairs: PairCounts) -> Any:
+def adjusted_rand(pairs: Pairs) -> Any:
     n00, n01, n10, n11 = pairs
     return ratio(
         2 * (n00 * n11 - n01 * n10), (n11 + n10) * (n10 + n00) + (n11 + n01) * (n01 + n00), 1
     )
 
 
-def fowlkes_mallows(pairs: PairCounts) -> Any:
+def fowlkes_mallows(pairs: Pairs) -> Any:
     _, n01, n10, n11 = pairs
     return ratio(n11 * n11, (n11 + n10) * (n11 + n01), 0) ** 0.5
 
 
-def pair_jaccard(pairs: PairCounts) -> Any:
-    return ratio(pairs.n11, pairs.n11 + pairs.n10 + pairs.n01, 1)
+def pair_jaccard(pairs: Pairs) -> Any:
+    _, n01, n10, n11 = pairs
+    return ratio(n11, n11 + n10 + n01, 1)
+
+
+def _with_f1(precision: Any, recall: Any) -> PrecisionRecall:
+    return PrecisionRecall(precision, recall, ratio(2 * precision * recall, precision + recall, 0))
+
+
+def pair_scores(pairs: Pairs) -> PrecisionRecall:
+    _, n01, n10, n11 = pairs
+    return _with_f1(ratio(n11, n11 + n01, 1), ratio(n11, n11 + n10, 1))
+
+
+def _mean_overlap(tables: Tables, sizes: np.ndarray, if_alone: np.ndarray | None) -> np.ndarray:
+    """The mean over samples of the overlap of their two clusters, over a size for each cell."""
+    if if_alone is not None and tables.alone is not None:
+        sizes = np.where(tables.alone, if_alone, sizes)
+    shares = (tables.squares / sizes).astype(np.float64, copy=False)
+    return np.minimum(ratio(tables.sum_cells(shares), tables.n, 1), 1)
+
+
+def bcubed(tables: Tables) -> PrecisionRecall:
+    piece = None if tables.alone is None else tables.self_pairs / tables.cells.values
+    precision = _mean_overlap(tables, tables.column_sizes, piece)
+    return _with_f1(precision, _mean_overlap(tables, tables.row_sizes, None))
+
+
+def element_centric(tables: Tables) -> np.ndarray:
+    larger = np.maximum(tables.row_sizes, tables.column_sizes)
+    return _mean_overlap(tables, larger, tables.row_sizes)
 
 
 def variation_of_information(tables: Tables) -> np.ndarray:
@@ -77,6 +118,8 @@ def v_measure(tables: Tables, beta: float = 1.0) -> np.ndarray:
 
 
 def adjusted_mutual_info(tables: Tables, average: str = "arithmetic") -> np.ndarray:
+    if tables.n.dtype.kind == "f":
+        raise ValueError("adjusted_mutual_info counts shuffles, so it needs whole sample weights.")
     return np.array([_adjusted_mutual_info(table, average) for table in tables])
 
 
@@ -102,21 +145,30 @@ def _adjusted_mutual_info(table: Tables, average: str) -> float:
 
 
 def purity(tables: Tables) -> np.ndarray:
-    largest = np.zeros(tables.starts[-1], np.int64)
-    np.maximum.at(largest, tables.cells.columns, tables.cells.values)
+    _, columns, counts = tables.predicted
+    largest = np.zeros(tables.starts[-1], counts.dtype)
+    np.maximum.at(largest, columns, counts)
     return ratio(tables.sum_columns(largest), tables.n, 1)
 
 
 def matched_accuracy(tables: Tables) -> np.ndarray:
-    matched = [best_matches(one.cells).values.sum() for one in tables]
+    matched = [best_matches(one.predicted).values.sum() for one in tables]
     return ratio(np.array(matched), tables.n, 1)
 
 
-def _of_pairs(formula: Callable[[PairCounts], Any]) -> Callable[[Tables], np.ndarray]:
+def _of_pairs(formula: Callable[[Pairs], Any]) -> Callable[[Tables], Any]:
     return lambda tables: formula(PairCounts(*np.array(tables.pairs, np.float64)))
 
 
-SCORES: dict[str, Callable[[Tables], np.ndarray]] = {
+def _parts(prefix: str, scores: Callable[[Tables], Any]) -> dict[str, Any]:
+    def part(field: str) -> Callable[[Tables], np.ndarray]:
+        return lambda tables: getattr(scores(tables), field)
+
+    return {f"{prefix}_{field}": part(field) for field in PrecisionRecall._fields}
+
+
+# The scores are in three families, which differ in what an unlabelled sample means to them.
+OF_SCIKIT_LEARN: dict[str, Callable[[Tables], np.ndarray]] = {
     "adjusted_rand": _of_pairs(adjusted_rand),
     "rand": _of_pairs(rand),
     "fowlkes_mallows": _of_pairs(fowlkes_mallows),
@@ -126,18 +178,29 @@ SCORES: dict[str, Callable[[Tables], np.ndarray]] = {
     "homogeneity": homogeneity,
     "completeness": completeness,
     "v_measure": v_measure,
+}
+DISTANCES = {
     "rand_distance": _of_pairs(rand_distance),
     "symmetric_difference": _of_pairs(symmetric_difference),
-    "pair_jaccard": _of_pairs(pair_jaccard),
     "variation_of_information": variation_of_information,
+}
+AGAINST_TRUTH = {
+    "pair_jaccard": _of_pairs(pair_jaccard),
     "purity": purity,
     "matched_accuracy": matched_accuracy,
+    **_parts("bcubed", bcubed),
+    **_parts("pair", _of_pairs(pair_scores)),
+    "element_centric": element_centric,
 }
+SCORES = OF_SCIKIT_LEARN | DISTANCES | AGAINST_TRUTH
 
 
-def score_named(metric: Any) -> Callable[[Tables], np.ndarray]:
+def name_of(metric: Any) -> Any:
     """Take a score's name, with or without "_score", or its public function."""
     if getattr(metric, "__module__", "").startswith(("consensa.", "sklearn.")):
         metric = metric.__name__
-    name = metric.removesuffix("_score") if isinstance(metric, str) else metric
-    return SCORES[one_of(name, SCORES, "metric")]
+    return metric.removesuffix("_score") if isinstance(metric, str) else metric
+
+
+def score_named(metric: Any) -> Callable[[Tables], np.ndarray]:
+    return SCORES[one_of(name_of(metric), SCORES, "metric")]

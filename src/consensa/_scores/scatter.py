@@ -7,10 +7,9 @@ import numpy as np
 
 from .. import _kernels
 from .._data.block import transposed
-from .._data.ensemble import is_deferred, numbered_labels
-from .._data.factorize import FractionalLabels
-from .._scores.crosstab import labels_in, sorted_numbers
+from .._data.matrices import is_sparse
 from .._threads import chunks, threads_for, zeros_apart
+from .joining import check_cluster_count, labelled_rows
 
 _COST_OF_COPIES = 100
 
@@ -19,22 +18,11 @@ class Scatter:
     """Centres, taken from the first point so that a large offset costs no digits, and spreads."""
 
     def __init__(self, X: Any, labels: Any) -> None:
-        if hasattr(X, "tocsr"):
+        self.X, self.labels, _ = labelled_rows(X, labels)
+        if is_sparse(self.X):
             raise TypeError("X is sparse, but dense data is required: pass X.toarray().")
-        self.X = X if is_deferred(X) and not hasattr(X, "columns") else np.asarray(X)
-        if len(self.X.shape) != 2 or 0 in self.X.shape or self.X.dtype.kind == "c":
-            raise ValueError(f"X must be a real 2D array of samples, not of shape {self.X.shape}.")
-        n, d = self.X.shape
-        try:
-            numbers, names = numbered_labels(labels_in(labels), n, None, None, "labels")
-        except FractionalLabels:
-            numbers, names = sorted_numbers(labels, "labels")
-            numbers, names = numbered_labels(numbers, n, None, None, "labels")
-        self.labels, k = np.asarray(numbers), len(names)
-        if self.labels.min() < 0:
-            raise ValueError("Input labels contains NaN or None: drop those samples.")
-        if not 1 < k < n:
-            raise ValueError(f"Number of labels is {k}. Valid values are 2 to n_samples - 1.")
+        (n, d), k = self.X.shape, int(self.labels.max()) + 1
+        check_cluster_count(k, n)
 
         self.origin = np.array(self.X[0], np.float64)
         self.n_stripes = max(1, min(16, n // (64 * k)))

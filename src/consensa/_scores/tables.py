@@ -24,14 +24,16 @@ class PairCounts(NamedTuple):
     n11: Any
 
 
-def from_pair_sums(n: Any, both: Any, in_a: Any, in_b: Any) -> PairCounts:
-    apart = n * (n - 1) // 2 - in_a - in_b + both
-    # The named tuple's own constructor would be a tenth of a small score's time.
-    return tuple.__new__(PairCounts, (apart, in_b - both, in_a - both, both))
+def from_square_sums(n: Any, cells: Any, rows: Any, columns: Any, selves: Any) -> PairCounts:
+    """A square counts ordered pairs, of which `selves` pair a sample with itself."""
+    twice = (n * n - rows - (columns - cells), columns - cells, rows - cells, cells - selves)
+    return PairCounts(*(count / 2 if count.dtype.kind == "f" else count // 2 for count in twice))
 
 
-def from_square_sums(n: Any, cells: Any, rows: Any, columns: Any) -> PairCounts:
-    return from_pair_sums(n, (cells - n) / 2, (rows - n) / 2, (columns - n) / 2)
+def self_pairs(weights: np.ndarray) -> np.ndarray:
+    """A weight of 2.5 stands for two samples and half a one, each paired with itself."""
+    whole, rest = np.divmod(weights, 1)
+    return whole + rest * rest
 
 
 def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
@@ -43,18 +45,43 @@ def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
     return totals
 
 
+def cell_numbers(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each sample's cell, and each cell's row and column, for numbers from -1 to 2**31.
+
+    Some of the cells may be empty.
+    """
+    height, width = (int(side.max(initial=0)) + 2 for side in (a, b))
+    places = np.multiply(a, width, dtype=np.int64)
+    places += b
+    places += width + 1
+    small = height * width <= len(a)
+    numbers, places = (places, np.arange(height * width)) if small else number_rows(places)
+    rows, columns = np.divmod(places, width)
+    return numbers, rows - 1, columns - 1
+
+
 def cells_of(a: np.ndarray, b: np.ndarray) -> Cells:
-    """Cross-tabulate two vectors of numbers below 2**31, leaving out the negative ones."""
+    """Cross-tabulate two vectors of numbers below 2**31, leaving out the samples at -1."""
     table = _kernels.contingency.tabulate(a, b, threads_for)
     if table is not None:
         cells = Cells(*table.cells())
     else:
-        pairs = np.empty((len(a), 2), np.int32)
-        pairs[:, 0], pairs[:, 1] = a, b
-        numbers, pairs = number_rows(pairs)
-        counts = np.bincount(numbers)
-        cells = Cells(pairs[:, 0].astype(np.int64), pairs[:, 1].astype(np.int64), counts)
-    return cells.where((cells.rows >= 0) & (cells.columns >= 0))
+        numbers, rows, columns = cell_numbers(a, b)
+        cells = Cells(rows, columns, np.bincount(numbers, minlength=len(rows)))
+    return cells.where(_counted(cells))
+
+
+def weighted_cells(a: np.ndarray, b: np.ndarray, weights: np.ndarray) -> tuple[Cells, np.ndarray]:
+    """As `cells_of` for weighted samples; also return each cell's `self_pairs`."""
+    numbers, rows, columns = cell_numbers(a, b)
+    cells = Cells(rows, columns, add_up(numbers, weights, len(rows)))
+    whole, kept = weights.dtype.kind == "i", _counted(cells)
+    selves = cells.values if whole else add_up(numbers, self_pairs(weights), len(rows))
+    return cells.where(kept), selves[kept]
+
+
+def _counted(cells: Cells) -> np.ndarray:
+    return (cells.rows >= 0) & (cells.columns >= 0) & (cells.values > 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +89,15 @@ class Tables:
     """Tables side by side that share `n_rows` rows; table t has columns starts[t]:starts[t + 1].
 
     Rows are the first labelling, `a`. Each property has one value a table.
+    `selves` has each cell's `self_pairs`, if samples are weighted. `alone` marks the cells of
+    columns in which each sample counts as a cluster of its own; entropies take no notice of it.
     """
 
     cells: Cells
     n_rows: int
     starts: np.ndarray
+    selves: np.ndarray | None = None
+    alone: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -93,6 +124,8 @@ class Tables:
 
     @cached_property
     def _cell_rows(self) -> np.ndarray:
+        if len(self) == 1:
+            return self.cells.rows
         return self.cell_tables * self.n_rows + self.cells.rows
 
     @cached_property
@@ -110,28 +143,65 @@ class Tables:
         return self.row_sums.sum(axis=1)
 
     def sum_cells(self, values: np.ndarray) -> np.ndarray:
+        if len(self) == 1:
+            return values.sum(keepdims=True)
         return add_up(self.cell_tables, values, len(self))
 
     def sum_columns(self, values: np.ndarray) -> np.ndarray:
         return add_up(self.column_tables, values, len(self))
 
     @cached_property
+    def row_sizes(self) -> np.ndarray:
+        """The sum of each cell's row."""
+        return self.row_sums.ravel()[self._cell_rows]
+
+    @cached_property
+    def column_sizes(self) -> np.ndarray:
+        """The sum of each cell's column."""
+        return self.column_sums[self.cells.columns]
+
+    @property
+    def self_pairs(self) -> np.ndarray:
+        return self.cells.values if self.selves is None else self.selves
+
+    @property
+    def predicted(self) -> Cells:
+        return self.cells if self.alone is None else self.cells.where(~self.alone)
+
+    def _square(self, sizes: np.ndarray) -> np.ndarray:
+        overflows = sizes.dtype.kind == "i" and self.n.max() >= _INT64_PAIRS
+        return (sizes.astype(object) if overflows else sizes) ** 2
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        """Each cell's ordered pairs of samples that are together on both sides."""
+        squares = self._square(self.cells.values)
+        return squares if self.alone is None else np.where(self.alone, self.self_pairs, squares)
+
+    @cached_property
     def pairs(self) -> PairCounts:
-        exact = np.int64 if self.n.max() < _INT64_PAIRS else object
+        columns = self._square(self.column_sums)
+        if self.alone is not None:
+            columns[self.cells.columns[self.alone]] = 0
+            np.add.at(columns, self.cells.columns[self.alone], self.squares[self.alone])
+        cells, columns = self.sum_cells(self.squares), self.sum_columns(columns)
+        rows = self._square(self.row_sums).sum(axis=1)
+        n = self.n.astype(cells.dtype)
+        selves = n if self.selves is None else self.sum_cells(self.selves)
+        pairs = from_square_sums(n, cells, rows, columns, selves)
+        if cells.dtype.kind != "f":
+            return pairs
+        # Fractional weights leave rounding where there is no pair, and 0 / 0 has its own rules.
+        sums = zip(pairs, (n * n, columns, rows, cells), strict=True)
+        return PairCounts(*(count * (count > 1e-14 * squares) for count, squares in sums))
 
-        def pairs_in(sizes: np.ndarray) -> np.ndarray:
-            return sizes.astype(exact, copy=False) * (sizes - 1) // 2
-
-        return from_pair_sums(
-            self.n.astype(exact),
-            self.sum_cells(pairs_in(self.cells.values)),
-            pairs_in(self.row_sums).sum(axis=1),
-            self.sum_columns(pairs_in(self.column_sums)),
-        )
+    def single_pairs(self) -> tuple[Any, ...]:
+        """The pair counts of the only table, as Python numbers."""
+        return tuple(count.item(0) for count in self.pairs)
 
     @cached_property
     def _n(self) -> np.ndarray:
-        return np.maximum(self.n, 1).astype(np.float64)
+        return np.where(self.n > 0, self.n, 1.0)
 
     @cached_property
     def entropy_a(self) -> np.ndarray:
@@ -143,13 +213,11 @@ class Tables:
 
     @cached_property
     def entropy_a_given_b(self) -> np.ndarray:
-        within = self.column_sums[self.cells.columns]
-        return self.sum_cells(_surprise(self.cells.values, within)) / self._n
+        return self.sum_cells(_surprise(self.cells.values, self.column_sizes)) / self._n
 
     @cached_property
     def entropy_b_given_a(self) -> np.ndarray:
-        within = self.row_sums.ravel()[self._cell_rows]
-        return self.sum_cells(_surprise(self.cells.values, within)) / self._n
+        return self.sum_cells(_surprise(self.cells.values, self.row_sizes)) / self._n
 
     @cached_property
     def information(self) -> np.ndarray:
@@ -162,16 +230,8 @@ class Tables:
 
 
 def _surprise(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
-    return parts * np.log(wholes / np.maximum(parts, 1))
+    return parts * np.log(wholes / (parts + (parts == 0)))
 
 
 def one_table(cells: Cells, n_rows: int, n_columns: int) -> Tables:
     return Tables(cells, n_rows, np.array([0, n_columns]))
-
-
-def overlap_pairs(shared: np.ndarray, starts: np.ndarray) -> PairCounts:
-    """The pair counts of all members with all, as (m, m) floats, from H'H."""
-    sums = np.zeros((3, len(starts) - 1, len(starts) - 1))
-    _kernels.dense_counts.overlap_sums(shared, starts, sums)
-    n, both, in_a = sums
-    return from_square_sums(n, both, in_a, in_a.T)

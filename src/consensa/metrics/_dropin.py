@@ -7,7 +7,7 @@ import numpy as np
 from .._checks import one_of
 from .._data.cells import Cells, occupied_cells
 from .._scores import formulas
-from .._scores.crosstab import pairs_of, strict_crosstab
+from .._scores.crosstab import strict_crosstab, strict_pairs
 from .._scores.tables import one_table
 
 
@@ -28,7 +28,7 @@ def rand_score(labels_true: Any, labels_pred: Any) -> float:
     >>> round(cs.metrics.rand_score([0, 0, 1, 1], [0, 0, 1, 2]), 4)
     0.8333
     """
-    return formulas.rand(pairs_of(labels_true, labels_pred, None, True))
+    return formulas.rand(strict_pairs(labels_true, labels_pred))
 
 
 def adjusted_rand_score(labels_true: Any, labels_pred: Any) -> float:
@@ -48,7 +48,7 @@ def adjusted_rand_score(labels_true: Any, labels_pred: Any) -> float:
     >>> round(cs.metrics.adjusted_rand_score([0, 0, 1, 1], [0, 0, 1, 2]), 4)
     0.5714
     """
-    return formulas.adjusted_rand(pairs_of(labels_true, labels_pred, None, True))
+    return formulas.adjusted_rand(strict_pairs(labels_true, labels_pred))
 
 
 def fowlkes_mallows_score(labels_true: Any, labels_pred: Any) -> float:
@@ -68,7 +68,7 @@ def fowlkes_mallows_score(labels_true: Any, labels_pred: Any) -> float:
     >>> round(cs.metrics.fowlkes_mallows_score([0, 0, 1, 1], [0, 0, 1, 2]), 4)
     0.7071
     """
-    return formulas.fowlkes_mallows(pairs_of(labels_true, labels_pred, None, True))
+    return formulas.fowlkes_mallows(strict_pairs(labels_true, labels_pred))
 
 
 def pair_confusion_matrix(labels_true: Any, labels_pred: Any) -> np.ndarray:
@@ -89,7 +89,7 @@ def pair_confusion_matrix(labels_true: Any, labels_pred: Any) -> np.ndarray:
     [[8, 0], [2, 2]]
     """
     return np.array(
-        [2 * count for count in pairs_of(labels_true, labels_pred, None, True)], np.int64
+        [2 * count for count in strict_pairs(labels_true, labels_pred)], np.int64
     ).reshape(2, 2)
 
 
@@ -171,9 +171,7 @@ def mutual_info_score(labels_true: Any, labels_pred: Any, *, contingency: Any = 
         cells = occupied_cells(table)
     if not (np.isfinite(cells.values) & (cells.values > 0)).all():
         raise ValueError("contingency must hold finite counts that are not negative.")
-    # Information ignores scale, and the tables' sums take cells of at least 1.
-    counts = cells.values.astype(np.float64)
-    cells = cells.with_values(counts / counts.min(initial=1))
+    cells = cells.with_values(cells.values.astype(np.float64))
     return float(one_table(cells, *table.shape).information[0])
 
 

@@ -10,29 +10,36 @@ from .. import _tuning
 from .._checks import check_memory
 from .._data.block import Block
 from .._data.cells import Cells, occupied_cells
-from .._data.ensemble import Ensemble, default_axis
-from .._data.factorize import as_missing_label
+from .._data.ensemble import Ensemble
+from .._data.labellings import is_list_of_sets
+from .._data.orientation import known_axis
 from .._data.sources import Source
 from .._scores import formulas
-from .._scores.crosstab import agreement_by_cluster, labels_in, member_tables, pairs_of
+from .._scores.crosstab import pairs_of
+from .._scores.members import agreement_by_cluster, member_tables, tables_of
+from .._scores.named import by_member
 from .._scores.tables import PairCounts, Tables
-from ._external import joined
 
 
-def _ensemble(data: Any, weights: Any, sample_axis: int | None, missing_label: Any) -> Ensemble:
+def as_ensemble(data: Any, weights: Any, sample_axis: int | None, missing_label: Any) -> Ensemble:
     # The labelling's length is checked against it, so a wrong orientation cannot slip by.
-    axis = default_axis(data) if sample_axis is None else sample_axis
+    axis = known_axis(data, sample_axis)
     return Ensemble(data, weights=weights, sample_axis=axis, missing_label=missing_label)
 
 
-def _is_ensemble(other: Any) -> bool:
-    if isinstance(other, list | tuple):
-        return bool(other) and np.iterable(other[0]) and not np.isscalar(other[0])
+def is_ensemble(other: Any, weights: Any) -> bool:
+    """Tell an ensemble from one labelling, which takes no weights."""
     if hasattr(other, "shape"):
-        return len(other.shape) == 2
-    return (
-        isinstance(other, Mapping | str) or hasattr(other, "__fspath__") or hasattr(other, "schema")
-    )
+        several = len(other.shape) == 2
+    elif isinstance(other, list | tuple | Mapping):
+        first = next(iter(other.values() if isinstance(other, Mapping) else other), None)
+        holds_labels = np.iterable(first) or hasattr(first, "membership")
+        several = holds_labels and not np.isscalar(first) and not is_list_of_sets(other)
+    else:
+        several = isinstance(other, str) or hasattr(other, "__fspath__") or hasattr(other, "schema")
+    if weights is not None and not several:
+        raise ValueError("weights are for the members of an ensemble, not for one labelling.")
+    return several
 
 
 def _mean(values: Any, weights: np.ndarray) -> float:
@@ -42,18 +49,20 @@ def _mean(values: Any, weights: np.ndarray) -> float:
 
 
 def _of_pairs(
-    formula: Any, labels: Any, other: Any, weights: Any, sample_axis: Any, missing_label: Any
+    formula: Any,
+    labels: Any,
+    other: Any,
+    weights: Any,
+    sample_axis: Any,
+    missing_label: Any,
+    sample_weight: Any,
 ) -> Any:
-    other = labels_in(other)
-    if not _is_ensemble(other):
-        if weights is not None:
-            raise ValueError("weights are for the members of an ensemble, not for one labelling.")
-        a, b = joined(labels, other)
-        return formula(pairs_of(a, b, as_missing_label(missing_label), False))
-    ensemble = _ensemble(other, weights, sample_axis, missing_label)
-    tables, *_ = member_tables(labels, ensemble)
+    if not is_ensemble(other, weights):
+        return formula(pairs_of(labels, other, ("a", "b"), missing_label, sample_weight, False))
+    ensemble = as_ensemble(other, weights, sample_axis, missing_label)
+    tables = member_tables(labels, ensemble, sample_weight)
     # A member that shares no pair with the labelling says nothing about it.
-    weights = ensemble.weights * (tables.n >= min(2, ensemble.n_samples))
+    weights = ensemble.weights * ((sum(tables.pairs) if ensemble.n_samples > 1 else tables.n) > 0)
     values = formula(tables.pairs)
     if isinstance(values, PairCounts):
         return PairCounts(*(_mean(counts, weights) for counts in values))
@@ -61,7 +70,13 @@ def _of_pairs(
 
 
 def pair_counts(
-    a: Any, b: Any, *, weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1
+    a: Any,
+    b: Any,
+    *,
+    weights: Any = None,
+    sample_axis: int | None = None,
+    missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> PairCounts:
     """Count the n(n - 1) / 2 pairs of samples by whether each labelling joins them.
 
@@ -71,6 +86,8 @@ def pair_counts(
     b : labels of shape (n_samples,), or an ensemble
     weights, sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
@@ -83,7 +100,7 @@ def pair_counts(
     >>> cs.metrics.pair_counts([0, 0, 1, 1], [0, 1, 1, 1])
     PairCounts(n00=2, n01=2, n10=1, n11=1)
     """
-    return _of_pairs(lambda pairs: pairs, a, b, weights, sample_axis, missing_label)
+    return _of_pairs(PairCounts._make, a, b, weights, sample_axis, missing_label, sample_weight)
 
 
 def rand_distance(
@@ -93,6 +110,7 @@ def rand_distance(
     weights: Any = None,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> float:
     """The share of pairs of samples that one side joins and the other parts.
 
@@ -104,6 +122,8 @@ def rand_distance(
         weighted mean is taken.
     weights, sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
@@ -115,7 +135,9 @@ def rand_distance(
     >>> round(cs.metrics.rand_distance([0, 0, 1, 1], [[0, 0, 1, 1], [0, 1, 1, 1], [0, 1, 0, 1]]), 4)
     0.3889
     """
-    return _of_pairs(formulas.rand_distance, labels, other, weights, sample_axis, missing_label)
+    return _of_pairs(
+        formulas.rand_distance, labels, other, weights, sample_axis, missing_label, sample_weight
+    )
 
 
 def symmetric_difference(
@@ -125,6 +147,7 @@ def symmetric_difference(
     weights: Any = None,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> int | float:
     """The number of pairs of samples that one side joins and the other parts.
 
@@ -136,6 +159,8 @@ def symmetric_difference(
         weighted mean is taken.
     weights, sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
@@ -147,7 +172,13 @@ def symmetric_difference(
     4
     """
     return _of_pairs(
-        formulas.symmetric_difference, labels, other, weights, sample_axis, missing_label
+        formulas.symmetric_difference,
+        labels,
+        other,
+        weights,
+        sample_axis,
+        missing_label,
+        sample_weight,
     )
 
 
@@ -158,6 +189,7 @@ def anmi(
     weights: Any = None,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> float:
     """Average normalised mutual information (Strehl and Ghosh 2002).
 
@@ -170,6 +202,8 @@ def anmi(
     ensemble : Ensemble, or anything that one takes
     weights, sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
@@ -181,8 +215,8 @@ def anmi(
     >>> cs.metrics.anmi([0, 0, 1, 1], [[0, 0, 1, 1], [0, 1, 0, 1]])
     0.5
     """
-    ensemble = _ensemble(ensemble, weights, sample_axis, missing_label)
-    tables, *_ = member_tables(labels, ensemble)
+    ensemble = as_ensemble(ensemble, weights, sample_axis, missing_label)
+    tables = member_tables(labels, ensemble, sample_weight)
     scores = formulas.normalized_mutual_info(tables, "geometric") * (tables.information > 0)
     return _mean(scores, ensemble.weights / ensemble.weights.max() * tables.n)
 
@@ -194,6 +228,7 @@ def member_agreement(
     *,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> np.ndarray:
     """Score a labelling against each member, in one pass.
 
@@ -202,14 +237,17 @@ def member_agreement(
     labels : array-like of shape (n_samples,), or Consensus
     ensemble : Ensemble, or anything that one takes
     metric : str, default "adjusted_rand"
-        Any key of `external_scores`.
+        Any key of `external_scores` but "coverage".
     sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
     ndarray of shape (n_members,)
         metric(labels, member) on the samples that both label; NaN if there are none.
+        A `MemberScores` if the members have names.
 
     Examples
     --------
@@ -218,8 +256,9 @@ def member_agreement(
     array([0. , 0.5])
     """
     score = formulas.score_named(metric)
-    tables, *_ = member_tables(labels, _ensemble(ensemble, None, sample_axis, missing_label))
-    return np.where(tables.n > 0, score(tables), np.nan)
+    ensemble = as_ensemble(ensemble, None, sample_axis, missing_label)
+    tables = member_tables(labels, ensemble, sample_weight)
+    return by_member(np.where(tables.n > 0, score(tables), np.nan), ensemble.member_names)
 
 
 def cluster_agreement(
@@ -229,6 +268,7 @@ def cluster_agreement(
     weights: Any = None,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> np.ndarray:
     """How often the members keep the pairs inside each cluster together.
 
@@ -238,6 +278,8 @@ def cluster_agreement(
     ensemble : Ensemble, or anything that one takes
     weights, sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
@@ -249,8 +291,8 @@ def cluster_agreement(
     >>> cs.metrics.cluster_agreement([0, 0, 1, 1], [[0, 0, 1, 1], [0, 1, 1, 1]])
     array([0.5, 1. ])
     """
-    ensemble = _ensemble(ensemble, weights, sample_axis, missing_label)
-    return agreement_by_cluster(labels, ensemble)
+    ensemble = as_ensemble(ensemble, weights, sample_axis, missing_label)
+    return agreement_by_cluster(labels, ensemble, sample_weight)
 
 
 def pairwise(
@@ -259,6 +301,7 @@ def pairwise(
     *,
     sample_axis: int | None = None,
     missing_label: Any = -1,
+    sample_weight: Any = None,
 ) -> np.ndarray:
     """Score every member against every other.
 
@@ -266,15 +309,17 @@ def pairwise(
     ----------
     ensemble : Ensemble, or anything that one takes
     metric : str, default "adjusted_rand"
-        Any key of `external_scores`.
+        Any key of `external_scores` but "coverage".
     sample_axis, missing_label
         As for `Ensemble`.
+    sample_weight
+        As for `external_scores`.
 
     Returns
     -------
     ndarray of shape (n_members, n_members)
         Entry [i, j] is metric(member i, member j) on the samples that both label; NaN if there
-        are none.
+        are none. A `MemberScores` if the members have names.
 
     Examples
     --------
@@ -282,12 +327,18 @@ def pairwise(
     [[1.0, 0.5], [0.5, 1.0]]
     """
     score = formulas.score_named(metric)
-    source = Ensemble(ensemble, sample_axis=sample_axis, missing_label=missing_label).source
+    ensemble = Ensemble(ensemble, sample_axis=sample_axis, missing_label=missing_label)
+    source = ensemble.source
     check_memory(8 * source.n_members**2, f"A table of {source.n_members:,} members by themselves")
     scores = np.empty((source.n_members, source.n_members))
-    for row, tables in zip(scores, _tables_by_member(source), strict=True):
+    if sample_weight is None:
+        every = _tables_by_member(source)
+    else:
+        sizes = enumerate(ensemble.n_clusters)
+        every = (tables_of(ensemble.member(j), k, ensemble, sample_weight) for j, k in sizes)
+    for row, tables in zip(scores, every, strict=True):
         row[:] = np.where(tables.n > 0, score(tables), np.nan)
-    return scores
+    return by_member(scores, ensemble.member_names)
 
 
 def _tables_by_member(source: Source) -> Iterator[Tables]:
