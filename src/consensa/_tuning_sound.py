@@ -11,6 +11,8 @@ LARGE_IN_SPECKS = 3
 ALIKE = 0.6
 # Rows that share this much of their labels are one speck, though fine members slice it.
 SPECK_LINKAGE = 0.1
+# Rows that noise has heaped together agree far less than those of a real cluster do.
+LOOSE = 0.8
 # Fewer samples cannot show that they belong together by more than chance.
 LEAST_RARE_CLUSTER = 7
 
@@ -26,3 +28,5 @@ ROWS_PER_LEAF = 5
 GROUPING_MEMBERS = 64
 # A cut that keeps less of its start's agreement with the members has followed the noise.
 HGPA_LEAST_AGREEMENT = 0.99
+# As above. A sound normalised cut gives up a little more, to keep elongated clusters whole.
+DESCENT_LEAST_AGREEMENT = 0.98

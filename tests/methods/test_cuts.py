@@ -58,7 +58,7 @@ def test_descent_ends_where_no_move_lowers_the_cut():
         inside = (clusters == np.arange(4)[:, None]) * mass
         return (1 - (inside @ graph * inside).sum(axis=1) / (inside @ graph @ mass)).sum()
 
-    found = descend(csr_array(graph).__matmul__, mass, start, 4)
+    found = descend(csr_array(graph), None, mass, start, 4)
     moves = (np.where(np.arange(90) == i, c, found) for i in range(90) for c in range(4))
     assert min(map(cut, moves)) > cut(found) - 0.005
     assert cut(found) < cut(start) - 0.3

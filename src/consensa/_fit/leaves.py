@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import _tuning_sound
+from .._checks import check_memory
 from .._data.cells import Cells, occupied_cells
 from .._data.coreset import Coreset
 from .._data.pairs import Pairs
@@ -20,7 +21,9 @@ def leaf_groups(job: Job) -> np.ndarray:
     """
     coreset, bulk = job.coreset, Bulk(job.coreset, job.k)
     most = min(_tuning_sound.LINKAGE_LEAF_GROUPS, len(coreset) // _tuning_sound.ROWS_PER_LEAF)
-    groups, n_groups = group_rows(bulk.part, max(most, 3 * job.k), job.rng())
+    most = max(most, job.k + 2 * min(job.k, _tuning_sound.LINKAGE_LEAF_GROUPS))
+    check_memory(9 * most**2, f"A tree of {most:,} groups")
+    groups, n_groups = group_rows(bulk.part, most, job.rng())
     specks = by_falling_size(bulk.specks(), coreset)[0]
     return np.where((specks >= 0) & (specks < job.k), n_groups + specks, bulk.spelt_out(groups))
 
@@ -31,6 +34,7 @@ def group_similarity(
     """The upper triangle of the mean co-association of the samples of each two groups."""
     n_groups = int(groups.max()) + 1
     if n_groups == len(coreset):
+        check_memory(4 * n_groups**2, f"A tree of {n_groups:,} rows")
         pairs = Pairs(coreset.block.take(groups.argsort()), coreset.weights, reliability)
         return pairs.between_groups(starts_of(np.bincount(groups)))
     # From the groups' counts, so that no two rows are compared.

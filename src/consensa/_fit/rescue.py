@@ -6,22 +6,36 @@ import numpy as np
 
 from .. import _tuning_sound
 from .._data.cells import Counts
+from .._data.voters import Voters
 from .job import Job
 from .rare import rare_clusters
+from .rules import shares
 from .specks import likeness_tree, speck_size
+
+
+def _are_strays(counts: Counts, voters: Voters) -> np.ndarray:
+    """The clusters of a few rows, and the small ones that hold together less than is usual."""
+    cells, sizes = counts.cells, counts.sizes
+    agreeing = cells.values * shares(counts, voters).cells.values
+    weights = voters.cluster_weights[cells.columns]
+    together, votes = (
+        np.bincount(cells.rows, weights * x, len(sizes)) for x in (agreeing, cells.values)
+    )
+    is_loose = together < _tuning_sound.LOOSE * votes * (together.sum() / votes.sum())
+    return (sizes < _tuning_sound.LEAST_RARE_CLUSTER) | (is_loose & (2 * sizes < sizes.mean()))
 
 
 def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Counts] | None:
     """Return the coreset's new clusters, and counts that include the rare ones; None if no gain.
 
-    A cluster is wasted if it is a few stray rows, or much like another. Only then are all rows
+    A cluster is wasted if it is a heap of stray rows, or much like another. Only then are all rows
     searched.
     """
-    coreset, k, least = job.coreset, job.k, _tuning_sound.LEAST_RARE_CLUSTER
-    if k == 1 or speck_size(coreset.repeats.sum(), k) < least:
+    coreset, k = job.coreset, job.k
+    if k == 1 or speck_size(coreset.repeats.sum(), k) < _tuning_sound.LEAST_RARE_CLUSTER:
         return None
     counts = coreset.block.count(clusters, k)
-    is_stray = counts.sizes < least
+    is_stray = _are_strays(counts, coreset.voters)
     real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
     n_real = k - int(is_stray.sum())
     tree = likeness_tree(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .. import _tuning
+from .._checks import check_memory
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._solvers.restarts import Run, best_of
@@ -27,7 +28,9 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.n
 
     Seeding k groups directly nearly always misses some cluster once k is large.
     """
-    groups, n_groups = coreset.pairs.spread(rng.random(min(2 * k + 4, len(coreset))))
+    n_seeds = min(2 * k + 4, len(coreset))
+    check_memory(4 * n_seeds**2, f"Seeding {k:,} clusters")
+    groups, n_groups = coreset.pairs.spread(rng.random(n_seeds))
     if k > _tuning.SETTLE_SEEDS_ABOVE and n_groups > k:
         # Among so many seeds, a noisy row's nearest is often a wrong one.
         groups, n_groups = settle(coreset, groups, n_groups)

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning
+from .. import _tuning, _tuning_sound
+from .._data.coreset import Coreset
 from .._fit.cuts import cut_and_extend
 from .._fit.embedding import embed_rows
 from .._fit.job import Job, Method
@@ -18,7 +19,7 @@ from .._fit.loop import Fit
 from .._fit.options import Options
 from .._fit.pieces import Pieces
 from .._fit.reliability import cluster_reliability
-from .._fit.rules import shares
+from .._fit.rules import disagreement, shares
 from .._fit.run import run
 from .._fit.starts import best_run
 from .._model.result import Consensus
@@ -32,9 +33,16 @@ def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:
     coreset, k, rng = job.coreset, job.k, job.rng()
     if affords_eigenvectors(len(coreset), k):
         return split(embed_rows(coreset, column_weights, k, rng)[1], coreset.repeats, k, rng)
-    one_hot, weighted = coreset.one_hot, (coreset.one_hot * column_weights).T.tocsr()
     start = best_run(coreset, k, shares, rng, n_init=1)
-    return descend(lambda inside: one_hot @ (weighted @ inside), coreset.repeats, start, k)
+    moved = descend(coreset.one_hot, column_weights, coreset.repeats, start, k)
+    # Among small, noisy base clusters the least cut follows the few that are pure by chance.
+    enough = _tuning_sound.DESCENT_LEAST_AGREEMENT * _agreement(coreset, start, k)
+    return moved if _agreement(coreset, moved, k) >= enough else start
+
+
+def _agreement(coreset: Coreset, clusters: np.ndarray, k: int) -> float:
+    counts = coreset.block.count(clusters, k)
+    return 1 - disagreement(counts, shares(counts, coreset.voters), coreset.voters)
 
 
 def _cut_coassociation(job: Job) -> np.ndarray:

@@ -54,7 +54,7 @@ def _cut_base_clusters(job: Job, coreset: Coreset, balanced: bool) -> np.ndarray
     if not affords_eigenvectors(len(weights), job.k):
         start = _likest(coreset, best_run(coreset, job.k, shares, rng, n_init=1), job.k)
         graph.data /= weights[graph.row] * weights[graph.col]
-        return descend(graph.tocsr().__matmul__, weights, start, job.k)
+        return descend(graph.tocsr(), None, weights, start, job.k)
     roots = np.sqrt(np.bincount(graph.row, graph.data))
     graph.data /= roots[graph.row] * roots[graph.col]
     matrix = graph.toarray() if 8 * graph.nnz > len(roots) ** 2 else graph.tocsr()

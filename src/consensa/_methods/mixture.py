@@ -18,7 +18,7 @@ from .._data.coreset import Coreset
 from .._data.voters import Voters
 from .._fit.cuts import within_budget
 from .._fit.job import Job, Method
-from .._fit.likelihood import LogChances, log_chances
+from .._fit.likelihood import LogChances, likelihoods, log_chances
 from .._fit.loop import Fit
 from .._fit.options import Options
 from .._fit.rescue import with_rare_clusters
@@ -128,7 +128,11 @@ def _fit(job: Job, start: Start) -> Fit:
     if rescued:
         original = replace(coreset, block=coreset.sample, weights=job.voters.weights)
         loss = _expect(original, chances, log_priors)[1]
-    return Fit(*job.vote(chances.votes(log_priors)), loss, best.n_iter, best.converged)
+    votes = chances.votes(log_priors)
+    if not coreset.exact:
+        # For the rows that it has not seen, a sample's stray labels would pass for evidence.
+        votes = likelihoods(counts, job.voters, coreset.sample_weight * _PARTS)
+    return Fit(*job.vote(votes), loss, best.n_iter, best.converged)
 
 
 def mixture(

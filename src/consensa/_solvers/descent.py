@@ -3,31 +3,52 @@
 It needs no eigenvectors, whose cost grows with the square of the number of clusters.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .. import _tuning
-from .._data.cells import Cells
+from .. import _kernels, _tuning
+from .._threads import chunks, threads_for, zeros_apart
 
 
 def descend(
-    graph_times: Callable[[Any], Any], mass: np.ndarray, clusters: np.ndarray, k: int
+    factor: Any, weights: np.ndarray | None, mass: np.ndarray, clusters: np.ndarray, k: int
 ) -> np.ndarray:
-    """`graph_times` multiplies by the graph, whose vertex i stands mass[i] times."""
+    """The graph is the CSR `factor` F or, given `weights` W, F W F'. Vertex i stands mass[i] times."""
     from scipy.sparse import csr_array
 
-    n, before = len(clusters), 0.0
+    n, before, left = len(clusters), 0.0, _csr_parts(factor)
+    degrees = factor @ (mass if weights is None else weights * (mass @ factor))
     for _ in range(_tuning.DESCENT_STEPS):
-        links = graph_times(csr_array((mass * 1.0, clusters, np.arange(n + 1)), (n, k))).tocsr()
-        vertices = np.arange(n, dtype=np.int32).repeat(np.diff(links.indptr))
-        targets, degrees = links.indices.astype(np.int32, copy=False), links.sum(axis=1)
-        own = np.flatnonzero(targets == clusters[vertices])
+        inside = csr_array((mass * 1.0, clusters, np.arange(n + 1)), (n, k))
+        sums = (inside.T.tocsr() @ factor).T.tocsr()
+        right = inside if weights is None else (sums * weights[:, None]).tocsr()
         volumes = np.bincount(clusters, mass * degrees, k) + 1e-100
-        within = np.bincount(targets[own], links.data[own] * mass[vertices[own]], k) / volumes
+        within = (sums * right).sum(axis=0) / volumes
         if within.sum() <= before * (1 + _tuning.DESCENT_TOLERANCE):
             break
-        gains = (2 * links.data - degrees[vertices] * within[targets]) / volumes[targets]
-        clusters, before = Cells(targets, vertices, gains).highest_rows(n), within.sum()
+        right.data *= 2 / volumes[right.indices]
+        clusters, before = _moved(left, right, degrees, within / volumes, clusters), within.sum()
     return clusters
+
+
+def _csr_parts(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
+
+
+def _moved(
+    left: tuple[np.ndarray, ...], right: Any, degrees: np.ndarray, costs: np.ndarray,
+    clusters: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    """Each vertex's best cluster, without the product of vertices by clusters in memory."""
+    (bounds, columns, values), parts = left, _csr_parts(right)
+    work = 8 * len(values) * (1 + right.nnz // right.shape[0])
+    shape, moved = (len(costs) + 1,), clusters.astype(np.int32)
+    links, touched = (zeros_apart(threads_for(work), shape, kind) for kind in (float, np.int32))
+    links -= 1
+    for rows in chunks(len(moved), work // len(moved)):
+        _kernels.pairs.best_moves(
+            bounds[rows.start :], columns, values, *parts, degrees[rows], costs, moved[rows],
+            links, touched,
+        )  # fmt: skip
+    return moved

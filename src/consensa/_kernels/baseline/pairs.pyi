@@ -32,3 +32,16 @@ def tally_pairs(
     histogram: ndarray,
 ) -> None: ...
 def row_sums(codes: ndarray, offsets: ndarray, by_slot: ndarray, out: ndarray) -> None: ...
+def best_moves(
+    left_bounds: ndarray,
+    left_columns: ndarray,
+    left_values: ndarray,
+    bounds: ndarray,
+    clusters: ndarray,
+    values: ndarray,
+    degrees: ndarray,
+    costs: ndarray,
+    out: ndarray,
+    links: ndarray,
+    touched: ndarray,
+) -> None: ...
