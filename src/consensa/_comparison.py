@@ -7,14 +7,20 @@ from typing import Any
 import numpy as np
 
 from . import metrics
-from ._checks import one_of
-from ._data.forms import on_index
+from ._checks import check_memory, one_of
+from ._data.ensemble import Ensemble, numbered_labels
+from ._data.matrices import as_features, as_numbers, is_sparse
+from ._data.names import names_of, rows_by_name
 from ._fit.options import Options
-from ._methods.dispatch import METHODS
-from ._methods.site_weights import labelled_davies_bouldin, rows_for
+from ._methods.dispatch import METHODS, consensus
+from ._methods.site_weights import labelled_davies_bouldin
 from ._model.result import Consensus
+from ._scores import formulas
+from ._scores.joining import listed
+from .metrics._external import _Scorer
 
 DEFAULT_METHODS = ("auto", "majority_vote", "ivc", "ipvc", "cspa", "mcla", "hbgf", "lwea")
+_AGAINST_TRUTH = {"purity": "purity", "rand": "rand", "ari": "adjusted_rand"}
 
 
 class Comparison(list[dict[str, Any]]):
@@ -55,17 +61,18 @@ def compare(
     n_clusters : int, optional
     methods : iterable of str, optional
         By default auto, majority_vote, ivc, ipvc, cspa, mcla, hbgf and lwea.
-    truth : array-like of shape (n_samples,), optional
-        Adds purity, the Rand index and the adjusted Rand index.
-    features : array-like of shape (n_samples, n_features), optional
-        Adds the Davies-Bouldin index.
+    truth : labelling of n_samples, optional
+        Adds purity, the Rand index and the adjusted Rand index. A sample that a method leaves
+        without a label is wrong in the first, and a cluster of its own in the others.
+    features : array, sparse matrix, frame or AnnData of shape (n_samples, n_features), optional
+        Adds the Davies-Bouldin index of the labelled samples. No method sees them.
     **options
-        Those that all methods take; see `consensus`.
+        Those that all methods take; see `consensus`. ``out`` gets the last method's labels.
 
     Returns
     -------
     Comparison
-        Samples without a label are left out of every score.
+        `truth` and `features` are matched by sample name, where both sides have names.
 
     Examples
     --------
@@ -77,22 +84,35 @@ def compare(
     names = [one_of(name, METHODS, "methods") for name in methods]
     ensemble = Options(**options).open(data)
     if truth is not None:
-        truth = on_index(truth, ensemble.index, "truth")
-    if features is not None:
-        features = rows_for(features, ensemble, "features")
+        # A truth that does not fit is refused before the work.
+        numbered_labels(truth := listed(truth), ensemble.n_samples, ensemble.index, -1, "truth")
+    X = None if features is None else _dense_rows(features, ensemble)
     table = Comparison()
     table.results = {}
     for name in names:
+        own = options if name == names[-1] else options | {"out": None}
+        # Majority linkage finds its own number of clusters.
+        k = None if name == "majority_linkage" else n_clusters
         started = time.perf_counter()
-        result = table.results[name] = METHODS[name](ensemble, n_clusters, **options)
+        result = table.results[name] = consensus(ensemble, k, method=name, **own)
         seconds = time.perf_counter() - started
         row: dict[str, Any] = {"method": name, "n_clusters": result.n_clusters}
         if truth is not None:
-            scores = metrics.external_scores(
-                truth, result, names=("purity", "rand", "adjusted_rand")
-            )
-            row.update(purity=scores["purity"], rand=scores["rand"], ari=scores["adjusted_rand"])
-        if features is not None:
-            row["davies_bouldin"] = labelled_davies_bouldin(features, np.asarray(result))
+            counted = _Scorer(truth, result, -1, "count", None).against_truth
+            row |= {key: float(formulas.SCORES[x](counted)[0]) for key, x in _AGAINST_TRUTH.items()}
+        if X is not None:
+            labels, _ = numbered_labels(result, None, None, -1, "labels")
+            row["davies_bouldin"] = labelled_davies_bouldin(X, np.asarray(labels))
         table.append(row | {"anmi": metrics.anmi(result, ensemble), "seconds": seconds})
     return table
+
+
+def _dense_rows(features: Any, ensemble: Ensemble) -> np.ndarray:
+    is_vector = len(getattr(features, "shape", None) or np.shape(features)) == 1
+    X = as_features(np.asarray(features)[:, None] if is_vector else features)
+    X = as_numbers(rows_by_name(X, ensemble.index, "features", names_of(features)), "features")
+    if X.shape[0] != ensemble.n_samples:
+        raise ValueError(f"features has shape {X.shape}: give it one row a sample.")
+    if is_sparse(X):
+        check_memory(X.shape[0] * X.shape[1] * X.dtype.itemsize, "A dense copy of features")
+    return X.toarray() if is_sparse(X) else X

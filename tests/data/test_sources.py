@@ -71,9 +71,10 @@ def test_every_source(data):
 def test_every_method(method, labels, tmp_path, monkeypatch):
     monkeypatch.setattr(_tuning, "LABELS_PER_BLOCK", labels.size // 5)
     weights = np.arange(labels.shape[1]) % 3
-    expected = cs.consensus(labels, 5, method=method, weights=weights).labels
+    k = None if method == "majority_linkage" else 5
+    expected = cs.consensus(labels, k, method=method, weights=weights).labels
     for data in (mapped(tmp_path, labels), da.from_array(labels, (len(labels) // 3, -1))):
-        assert np.array_equal(cs.consensus(data, 5, method=method, weights=weights), expected)
+        assert np.array_equal(cs.consensus(data, k, method=method, weights=weights), expected)
 
 
 @pytest.mark.parametrize("method", ["ivc", "ipvc", "auto"])

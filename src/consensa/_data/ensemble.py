@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from .._checks import is_a
 from .block import Block
 from .combine import concatenated, pivoted
 from .distributed import Distributed
 from .factorize import as_missing_label, as_vector, factorize, without_missing
-from .forms import is_series
-from .labellings import is_dask, is_list_of_sets, labels_and_names
+from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
 from .missing import main_mark, marked, may_be_signs
 from .names import as_names, check_unique, names_of, positions
 from .orientation import check_length, check_orientation, checked_axis, cure_for
@@ -269,6 +269,8 @@ def numbered_labels(
         if own.dtype == object or own.min(initial=0) < 0 or own.max(initial=0) >= n_samples:
             raise ValueError(f"{what} holds sets of names, but the other input has no names.")
         index = np.arange(n_samples)
+    if missing_label is not None and is_result(labels):
+        missing_label = (-1,)
     places = positions(own, index, what)
     numbers, names = _numbered(vector, missing_label, what)
     if places is not None:
@@ -288,7 +290,9 @@ def _numbered(vector: Any, missing_label: Any, what: str) -> tuple[Any, np.ndarr
 
 
 def checked_weights(weights: Any, n_members: int, names: tuple[Any, ...] | None) -> np.ndarray:
-    by_name = is_series(weights) and names is not None and set(names) & set(weights.index)
+    by_name = (
+        is_a(weights, "pandas", "Series") and names is not None and set(names) & set(weights.index)
+    )
     if by_name or isinstance(weights, Mapping):
         keys = range(n_members) if names is None else names
         if absent := [key for key in keys if key not in weights]:

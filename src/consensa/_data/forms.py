@@ -8,7 +8,7 @@ import numpy as np
 
 from .._checks import is_a
 from .factorize import as_vector, factorize, is_plain, name_array
-from .labellings import is_list_of_sets, labels_and_names
+from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
 from .names import names_of, union
 from .soft import is_soft, seats_of
 
@@ -127,7 +127,9 @@ def _from_members(
         else:
             vector, index = labels_and_names(member, _describe(place, names))
             vector = as_vector(vector, _describe(place, names))
-            index = names_of(member) if index is None and hasattr(member, "dask") else index
+            index = names_of(member) if is_dask(member) else index
+            if is_result(member) and (unlabelled := vector == -1).any():
+                vector = np.ma.masked_array(vector, unlabelled)
         vectors.append(vector)
         indexes.append(index)
     index, places = joined(indexes, [len(vector) for vector in vectors], noun)
@@ -187,33 +189,3 @@ def _from_samples(samples: Sequence[Any]) -> Table:
         for i, row in enumerate(rows):
             array[i] = row.to_pylist() if hasattr(row, "to_pylist") else list(row)
     return replace(_from_array(array, 0), member_names=names)
-
-
-def join_by_index(vectors: Sequence[Any]) -> tuple[Sequence[Any], Any]:
-    """Put pandas Series on the union of their indexes, in order of first appearance."""
-    indexes = [vector.index for vector in vectors if is_series(vector)]
-    if all(index.equals(indexes[0]) for index in indexes[1:]):
-        return vectors, indexes[0] if indexes else None
-    if len(indexes) < len(vectors):
-        raise ValueError(
-            "data mixes Series that have different indexes with vectors that have none: "
-            "make them all Series, so that they can be joined."
-        )
-    union = indexes[0].append(indexes[1:]).unique()
-    return [on_index(vector, union, "data") for vector in vectors], union
-
-
-def on_index(vector: Any, index: Any, what: str) -> Any:
-    """Put a Series in the order of `index`; other vectors go by position."""
-    if index is None or not is_series(vector) or vector.index.equals(index):
-        return vector
-    if not vector.index.is_unique:
-        twice = vector.index[vector.index.duplicated()][0]
-        raise ValueError(f"{what} cannot be joined by index, since {twice!r} stands in it twice.")
-    if not vector.index.isin(index).any():
-        raise ValueError(
-            f"{what} shares no index value with the other labels; to go by position, "
-            "pass its .to_numpy()."
-        )
-    # As categories, large integers are not rounded to floats where a sample is absent.
-    return vector.astype("category").reindex(index)

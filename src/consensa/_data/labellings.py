@@ -14,6 +14,10 @@ def is_dask(data: Any) -> bool:
     return type(data).__module__.startswith("dask") and hasattr(data, "to_delayed")
 
 
+def is_result(value: Any) -> bool:
+    return hasattr(value, "index") and not hasattr(value, "iloc") and hasattr(value, "labels")
+
+
 def is_list_of_sets(value: Any) -> bool:
     return (
         isinstance(value, list | tuple | Set)
@@ -39,7 +43,7 @@ def labels_and_names(value: Any, what: str) -> tuple[Any, Any]:
         return _from_sets(list(value), what)
     if not callable(membership := getattr(value, "membership", len)):
         return membership, vertex_names(getattr(value, "graph", None))
-    if hasattr(value, "index") and hasattr(value, "labels"):
+    if is_result(value):
         return value.labels, value.index
     return value, None
 
