@@ -12,6 +12,9 @@ import numpy as np
 
 from codes cimport code_t
 
+cdef enum:
+    PROBES = 256
+
 
 cdef struct State:
     const int64_t* offsets
@@ -118,11 +121,21 @@ cdef inline Py_ssize_t meet_clusters(
     return n_met
 
 
-cdef inline int32_t first_least(const int64_t* values, Py_ssize_t n) noexcept nogil:
-    cdef int32_t i, least = 0
-    for i in range(n):
-        if values[i] < values[least]:
-            least = i
+cdef struct Spare:
+    # A stack of the empty clusters, and where the search for a small one goes on.
+    int32_t* empty
+    Py_ssize_t n_empty
+    Py_ssize_t cursor
+
+
+cdef inline int32_t small_cluster(Spare* spare, const int64_t* masses, Py_ssize_t k) noexcept nogil:
+    """An empty cluster or else the smallest of the next few hundred, so that k costs nothing."""
+    if spare.n_empty:
+        return spare.empty[spare.n_empty - 1]
+    cdef int32_t least = spare.cursor
+    for _ in range(min(k, <Py_ssize_t>PROBES)):
+        least = spare.cursor if masses[spare.cursor] < masses[least] else least
+        spare.cursor = spare.cursor + 1 if spare.cursor + 1 < k else 0
     return least
 
 
@@ -130,11 +143,13 @@ def reallocate(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const double[::1] weights,
     const int64_t[::1] repeats, const double[::1] logs, const int64_t[::1] rows,
     const int32_t[::1] targets, int32_t[::1] labels, int64_t[::1] masses, double[:, ::1] sizes,
-    int64_t[:, ::1] spans, int32_t[::1] clusters, double[::1] counts,
+    int64_t[:, ::1] spans, int32_t[::1] clusters, double[::1] counts, double[::1] margins,
+    int32_t[::1] rivals,
 ):
     """Move `rows` to their `targets` (-1 is none), or to the best. Return the change in the loss.
 
-    `logs` tabulates x log x, or is None for the Rand distance.
+    `logs` tabulates x log x, or is None for the Rand distance. `margins` gets what each row's
+    second choice would cost more, and `rivals` the other cluster that it shares most with.
     """
     cdef State state = State(
         &offsets[0], &weights[0], codes.shape[1], NULL, 0, &spans[0, 0], &clusters[0], &counts[0],
@@ -144,18 +159,22 @@ def reallocate(
         state.logs, state.n_logs = &logs[0], logs.shape[0]
     cdef Py_ssize_t i, j, n_met, k = masses.shape[0]
     cdef double[::1] shared = np.zeros(k)
-    cdef int32_t[::1] met = np.empty(k + 1, np.int32)
+    cdef int32_t[::1] met = np.empty(k + 1, np.int32), empty = np.empty(k, np.int32)
+    cdef Spare spare = Spare(&empty[0], 0, 0)
     cdef const code_t* row
     cdef int32_t c, old, best, smallest = -1
     cdef bint forced = targets is not None
-    cdef double amount, weight, cost, stay, least, change = 0
+    cdef double amount, weight, cost, stay, least, second, most, change = 0
     with nogil:
+        for i in range(0 if forced else k):
+            empty[spare.n_empty] = k - 1 - i
+            spare.n_empty += masses[k - 1 - i] == 0
         for i in range(rows.shape[0]):
             row, amount, old, weight = &codes[rows[i], 0], repeats[rows[i]], labels[rows[i]], 0
             for j in range(state.m):
                 weight += weights[j] if row[j] else 0
             n_met = meet_clusters(state, row, old, amount, k, &shared[0], &met[0])
-            stay, best, least = 0, old, INFINITY
+            stay, best, least, second = 0, old, INFINITY, 0
             if old >= 0:
                 stay = least = size_cost(&state, row, old, amount, amount, weight) - shared[old]
             if forced:
@@ -167,24 +186,36 @@ def reallocate(
                     c = met[j]
                 elif least > 0:
                     # Of the clusters that it has not met, the smallest costs least.
-                    c = smallest = smallest if smallest >= 0 else first_least(&masses[0], k)
+                    if smallest < 0:
+                        smallest = small_cluster(&spare, &masses[0], k)
+                    c = smallest
                 else:
                     break
                 if c != old:
                     cost = size_cost(&state, row, c, amount, 0, weight) - shared[c]
+                    second = min(second, max(cost, least))
                     # Rounding must not pass for a gain, or rows would move for ever.
                     if cost < least - 1e-7 * weight * amount:
                         best, least = c, cost
+            margins[rows[i]] = (second - least) / amount
+            most = 0
             for j in range(n_met):
+                if shared[met[j]] > most and met[j] != best:
+                    most, rivals[rows[i]] = shared[met[j]], met[j]
                 shared[met[j]] = 0
             shared[max(old, 0)] = 0
             if best == old:
                 continue
             change += least - stay
             labels[rows[i]], smallest = best, -1
+            if best >= 0 and masses[best] == 0 and not forced:
+                spare.n_empty -= 1
             if old >= 0:
                 add_row(&state, row, old, -amount)
                 masses[old] -= repeats[rows[i]]
+                if masses[old] == 0 and not forced:
+                    empty[spare.n_empty] = old
+                    spare.n_empty += 1
             if best >= 0:
                 add_row(&state, row, best, amount)
                 masses[best] += repeats[rows[i]]

@@ -35,3 +35,20 @@ ROWS_PER_SMALL_CLUSTER = 8
 
 # Pairs of clusters: a dense assignment problem of this size takes 100 MB and under a second.
 DENSE_HAMMING = 1 << 22
+
+# --- The median partition
+
+# Rows move one at a time, which is ten times slower than a sweep.
+MEDIAN_ROWS = 8192
+# The median of few-cluster members may still set many samples apart.
+MEDIAN_LEAST_BOUND = 64
+# The starts are of four kinds, so the best must be reached four times.
+MEDIAN_RECURRENCES = 4
+# Between full sweeps only one row in so many is moved again.
+MEDIAN_ONE_UNSURE_IN = 8
+# Each costs seven moves a row of its cluster; later ones seldom gain.
+MEDIAN_REBUILDS = 10
+# In labels times clusters. Small inputs have ties and many optima, and get more starts for little.
+MEDIAN_WORK_FOR_STARTS = 4_000_000
+# Past this a start takes a second, and that from the linkage is as good as any.
+MEDIAN_WORK_FOR_ONE_START = 40_000_000

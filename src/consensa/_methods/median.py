@@ -1,24 +1,26 @@
 """The median partition: the labelling of least mean loss to the members.
 
 Rule: move one row at a time to the cluster where it adds least to the loss.
-Steps: from several starts, descend, rebuild some clusters, and descend again; extend the best.
+Steps: from several starts, or for many clusters from the majority linkage, descend, rebuild some
+clusters, and descend again; extend the best.
 """
 
-import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _kernels, _tuning
+from .. import _kernels, _tuning, _tuning_many
 from .._checks import one_of, positive_int
 from .._data.coreset import Coreset
 from .._data.vocabulary import starts_of
 from .._fit.cuts import extend_cut
 from .._fit.job import Job, Method
-from .._fit.loop import Fit
+from .._fit.loop import Fit, model_of
+from .._fit.many_clusters import are_many, extend_many, linked
 from .._fit.options import Options
+from .._fit.rules import shares
 from .._fit.run import run
 from .._fit.start_options import Start
 from .._fit.starts import seeded_partition
@@ -51,29 +53,27 @@ class _Partition:
         self._data = block.codes, block.offsets, weights, coreset.repeats, logs
         room = np.zeros(block.n_slots, np.int64)
         room[block.slots] = np.minimum(replace(block, repeats=None).sizes(), bound)
-        self._work_per_row = 20 * m * int(room.max())
+        self._work_per_row = 20 * m * int(np.average(room, weights=room))
         self.loss = 0.0
+        self.labels, self.sizes = np.full(len(block), -1, np.int32), np.zeros(bound, np.int64)
+        self.margins, self.rivals = np.zeros(len(block)), np.zeros(len(block), np.int32)
         self._state = (
-            np.full(len(block), -1, np.int32),
-            np.zeros(bound, np.int64),
+            self.labels,
+            self.sizes,
             np.zeros((bound, 1 if block.codes.all() else m)),
             starts_of(room)[:-1, None].repeat(2, axis=1),
             np.zeros(room.sum(), np.int32),
             np.zeros(room.sum()),
+            self.margins,
+            self.rivals,
         )
 
-    @property
-    def labels(self) -> np.ndarray:
-        return self._state[0]
-
-    @property
-    def sizes(self) -> np.ndarray:
-        return self._state[1]
-
-    def copy(self) -> "_Partition":
-        new = copy.copy(self)
-        new._state = copy.deepcopy(self._state)
-        return new
+    def unsure_rows(self) -> np.ndarray:
+        """The rows whose second choice came nearest when they were last moved."""
+        margins = self.margins.astype(np.float32)
+        return np.argsort(margins, kind="stable")[
+            : len(margins) // _tuning_many.MEDIAN_ONE_UNSURE_IN
+        ]
 
     def move(self, rows: np.ndarray, targets: np.ndarray | None = None) -> bool:
         """Move each row to its target, or else its best cluster. Say whether the loss changed."""
@@ -90,50 +90,74 @@ def _descend(state: _Partition, rng: np.random.Generator, max_iter: int) -> tupl
     for n_iter in range(1, max_iter + 1):
         if not state.move(rng.permutation(len(state.labels))):
             return n_iter, True
+        # Late moves are few, and nearly all among these: settling them saves most sweeps.
+        unsure = state.unsure_rows()
+        for _ in range(max_iter - n_iter):
+            if not state.move(unsure):
+                break
     return max_iter, False
 
 
-def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> _Partition:
-    """Single moves cannot split or merge; dissolving a whole cluster can (Dahl et al. 2022)."""
-    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[:10]:
-        trial, rows = state.copy(), rng.permutation(np.flatnonzero(state.labels == cluster))
-        trial.move(rows, np.full(len(rows), -1, np.int32))
-        trial.move(rows)
-        trial.move(rows)
-        if trial.loss < state.loss - _tuning.TIE:
-            state = trial
-    return state
+def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> None:
+    """Single moves cannot split or merge: try to dissolve whole clusters, and to merge them."""
+    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[: _tuning_many.MEDIAN_REBUILDS]:
+        loss, rows = state.loss, rng.permutation(np.flatnonzero(state.labels == cluster))
+        if not len(rows):
+            continue
+        for target in (np.bincount(state.rivals[rows]).argmax(), -1):
+            state.move(rows, np.full(len(rows), target, np.int32))
+            state.move(rows)
+            state.move(rows)
+            if state.loss < loss - _tuning.TIE:
+                break
+        else:
+            state.move(rows, np.full(len(rows), cluster, np.int32))
+            state.loss = loss
+
+
+def _given(job: Job, start: Start) -> np.ndarray:
+    counts = start.counts(job)
+    if are_many(job.coreset, job.k):
+        return model_of(shares, counts, job.voters).clusters(job.coreset.sample)
+    return job.likeliest(counts)
 
 
 def _fit(job: Job, loss: str, start: Start) -> Fit:
     coreset, rng, bound = job.coreset, job.rng(), job.k
-    empty = _Partition(coreset, loss, bound)
-    n_labels = np.sort(coreset.block.vocabulary.n_labels)
-    work = coreset.block.codes.size * min(bound, n_labels[-1])
-    n_init = start.n_init or int(np.clip(8 * _tuning.MEDIAN_WORK_FOR_STARTS // work, 4, 32))
+    n_labels = np.minimum(np.sort(coreset.block.vocabulary.n_labels), bound)
+    work = coreset.block.codes.size * int(n_labels[-1])
+    is_large = work > _tuning_many.MEDIAN_WORK_FOR_ONE_START or are_many(coreset, int(n_labels[-1]))
+    affordable = np.clip(
+        _tuning_many.MEDIAN_WORK_FOR_STARTS // work, _tuning_many.MEDIAN_RECURRENCES, 32
+    )
+    n_init = start.n_init or (1 if is_large else int(affordable))
 
     def labels_for(attempt: int) -> np.ndarray:
         if start.init is not None:
-            return job.likeliest(start.counts(job))
+            return _given(job, start)
+        if attempt == 0 and is_large:
+            clusters = linked(coreset, None)
+            return clusters if clusters.max() < bound else linked(coreset, bound)
         if attempt % 4 == 1:
             return np.full(len(coreset), -1, np.int32)
         if attempt == 3:
             return np.zeros(len(coreset), np.int32)
-        k = rng.choice(n_labels) if attempt else n_labels[len(n_labels) // 2]
-        return seeded_partition(coreset, min(k, bound), rng)
+        k = int(n_labels[len(n_labels) // 2] if attempt == 0 else rng.choice(n_labels))
+        return linked(coreset, k) if are_many(coreset, k) else seeded_partition(coreset, k, rng)
 
     def attempt(number: int) -> _Run:
-        state = empty.copy()
+        state = _Partition(coreset, loss, bound)
         state.move(np.arange(len(coreset)), labels_for(number))
         _descend(state, rng, start.max_iter)
-        state = _rebuild_clusters(state, rng)
+        _rebuild_clusters(state, rng)
         n_iter, converged = _descend(state, rng, start.max_iter)
         return _Run(state.labels, state.loss, n_iter, converged)
 
-    times = None if start.n_init else _tuning.MEDIAN_RECURRENCES
-    best = best_of(attempt, n_init if start.init is None else 1, times, closeness=0)
+    times = None if start.n_init else _tuning_many.MEDIAN_RECURRENCES
+    best = best_of(attempt, n_init if start.init is None else 1, times)
     used, clusters = np.unique(best.labels, return_inverse=True)
-    model, done = extend_cut(job, clusters, len(used))[:2]
+    extend = extend_many if are_many(coreset, len(used)) else extend_cut
+    model, done = extend(job, clusters, len(used))[:2]
     tables = Tables(done.counts.cells, len(used), job.voters.vocabulary.starts)
     weights = job.voters.weights * (tables.n >= min(2, tables.n.max()))
     objective = float(np.average(SCORES[LOSSES[loss]](tables), weights=weights))
@@ -142,12 +166,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 
 def _bound(n_clusters: int | None, job: Workspace) -> int:
     most = int(job.voters.vocabulary.n_labels.max())
-    bound = n_clusters or max(_tuning.MEDIAN_LEAST_BOUND, 2 * most)
-    affordable = _tuning.MOST_CLUSTERS if n_clusters else _tuning.MEDIAN_MOST_BY_DEFAULT
-    if bound <= affordable:
-        return bound
-    are_all_equal = len(job.coreset_of(_tuning.MEDIAN_ROWS, most).weights) == 1
-    return min(bound, most if are_all_equal else affordable)
+    return n_clusters or max(_tuning_many.MEDIAN_LEAST_BOUND, 2 * most)
 
 
 def median_partition(
@@ -164,13 +183,13 @@ def median_partition(
     data : Ensemble, or anything that one takes
         Labels of shape (n_samples, n_members), or one label vector a member.
     n_clusters : int, optional
-        An upper bound. By default 64, or twice the most clusters of any member, up to 4,096.
+        An upper bound. By default 64, or twice the most clusters of any member.
     loss : {"rand", "vi"}, default "rand"
         The Rand distance (Binder's loss), or the variation of information.
     init : array of shape (n_samples,), optional
         Labels to start from, in place of the seeded starts.
     n_init : int, optional
-        The number of starts; by default 4 to 32, fewer for large data or once the best recurs.
+        The number of starts; by default 1 to 32, fewer for large data or once the best recurs.
     max_iter : int, default 100
         The most sweeps in one descent.
     weights, ..., out
@@ -194,4 +213,5 @@ def median_partition(
     options = Options.among(locals())
     bound = partial(_bound, None if n_clusters is None else positive_int(n_clusters, "n_clusters"))
     fit = partial(_fit, loss=one_of(loss, LOSSES, "loss"), start=Start(init, n_init, max_iter))
-    return run(Method("median_partition", fit, _tuning.MEDIAN_ROWS, bound), data, None, options)
+    method = Method("median_partition", fit, _tuning_many.MEDIAN_ROWS, bound, fit_many=fit)
+    return run(method, data, None, options)

@@ -14,4 +14,6 @@ def reallocate(
     spans: ndarray,
     clusters: ndarray,
     counts: ndarray,
+    margins: ndarray,
+    rivals: ndarray,
 ) -> float: ...
