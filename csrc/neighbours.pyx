@@ -1,8 +1,10 @@
-"""Nearest neighbours, and passes over the edges of a graph."""
+"""Nearest neighbours."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
+
+import numpy as np
 
 cdef enum:
     TILE = 32
@@ -48,3 +50,21 @@ def keep_nearest(
                         at -= 1
                     squares[i, at], places[i, at] = square, j
                 start = stop
+
+
+def count_shared(const int32_t[:, ::1] places):
+    """For each point and neighbour, the points that both have as a neighbour or are."""
+    cdef Py_ssize_t i, j, e, other, n = places.shape[0], k = places.shape[1]
+    counts = np.zeros((n, k), np.int32)
+    cdef int32_t[:, ::1] out = counts
+    cdef int64_t[::1] near = np.full(n, -1, np.int64)
+    with nogil:
+        for i in range(n):
+            near[i] = i
+            for j in range(k):
+                near[places[i, j]] = i
+            for j in range(k):
+                other, out[i, j] = places[i, j], 1
+                for e in range(k):
+                    out[i, j] += near[places[other, e]] == i
+    return counts

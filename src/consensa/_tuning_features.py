@@ -2,3 +2,38 @@
 
 # In more dimensions, a k-d tree visits most points, and inner products are faster.
 TREE_DIMENSIONS = 7
+# The neighbour graph is of a sample of this many; in many dimensions its cost is quadratic.
+GRAPH_ROWS = 10_000
+# With fewer sampled rows a cluster, a neighbourhood is larger than the cluster.
+GRAPH_ROWS_PER_CLUSTER = 20
+# Fewer tear thin shapes at chance gaps; more bridge the gaps between them.
+N_NEIGHBOURS = 15
+# The nearest few give a point's own scale, and seldom reach into the next shape.
+NEAREST_FOR_SCALE = 5
+# Up to here, a search of all points costs little more than one through anchors.
+POINTS_PER_SEARCH = 2000
+# Weight added to each cut, in edges, so that cutting off a speck is not free.
+CUT_PRIOR = 0.1
+# Few nodes still move after that many.
+LOUVAIN_SWEEPS = 10
+# The least resolution of a tree's leaves, so that none spans two clusters.
+TREE_RESOLUTION = 20
+# A member's weight is its ratio of cuts to this power. Higher ones trust one member too much.
+QUALITY_POWER = 2
+# A member that labels only the cores of clusters can cut far less than any whole partition.
+MOST_QUALITY = 2.0
+# The weight of each of the graph's own cuts, as a share of all members': about one member of 20.
+OWN_CUT_WEIGHT = 0.05
+# An edge that no member keeps still weighs this much in the graph's own cuts.
+EDGE_FLOOR = 0.01
+# If no member keeps this share of the edges that chance would cut, the graph is about other things.
+LEAST_KEPT_EDGES = 0.1
+# For communities, an edge weighs this plus its co-association: the graph itself has most say.
+COMMUNITY_EDGE_FLOOR = 0.5
+# The ratio of one resolution to the next.
+RESOLUTION_STEP = 1.6
+# Communities must cut edges that the members cut, and keep those that they keep, at these rates.
+MOST_CUT_AGREEMENT = 0.5
+LEAST_KEPT_AGREEMENT = 0.55
+# Nats saved a node, past which the edges alone place nearly every node.
+CLEAR_COMMUNITIES = 1.0

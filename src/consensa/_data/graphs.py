@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._checks import is_a, is_integer
-from .factorize import factorize
+from .factorize import factorize, name_array
+from .labellings import vertex_names
 from .matrices import is_anndata, is_sparse
+from .names import positions
 
 
 class Edges(NamedTuple):
@@ -32,6 +34,40 @@ def as_graph(graph: Any, representation: str | None = None) -> tuple[Any, Any]:
     """
     edges = as_edges(graph, representation)
     return symmetric(edges.heads, edges.tails, edges.weights, edges.n_nodes), edges.names
+
+
+def graph_on(graph: Any, index: Any, n_samples: int, representation: str | None = None) -> Any:
+    """As `as_graph`, with one node for each sample; a sample that the graph lacks has no edges."""
+    edges = as_edges(graph, representation)
+    heads, tails, names = edges.heads, edges.tails, edges.names
+    if edges.numbered and index is not None and np.asarray(index).dtype.kind in "iu":
+        used = np.bincount(np.append(heads, tails)) > 0
+        names, ranks = np.flatnonzero(used), used.cumsum() - 1
+        heads, tails = ranks[heads], ranks[tails]
+    if names is not None and index is not None:
+        places = positions(index, names, "graph")
+    elif _are_rows(names, n_samples):
+        places = np.asarray(names, np.int64)
+    elif edges.n_nodes == n_samples or (edges.numbered and edges.n_nodes < n_samples):
+        places = None
+    else:
+        raise ValueError(
+            f"graph has {edges.n_nodes:,} nodes, but the members label {n_samples:,} samples."
+        )
+    if places is not None:
+        if len(absent := np.flatnonzero(places < 0)):
+            raise ValueError(
+                f"graph has {len(absent):,} nodes that the members lack, such as "
+                f"{names[absent[:1]].tolist()[0]!r}."
+            )
+        heads, tails = places[heads], places[tails]
+    return symmetric(heads, tails, edges.weights, n_samples)
+
+
+def _are_rows(names: Any, n_samples: int) -> bool:
+    if names is None or not all(map(is_integer, names)):
+        return False
+    return bool(names.min() >= 0 and names.max() < n_samples)
 
 
 def symmetric(heads: np.ndarray, tails: np.ndarray, weights: np.ndarray, n_nodes: int) -> Any:
@@ -83,8 +119,7 @@ def _of_matrix(matrix: Any, names: Any) -> Edges:
 def _of_igraph(graph: Any) -> Edges:
     heads, tails = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
     weights = graph.es["weight"] if "weight" in graph.es.attributes() else np.ones(len(heads))
-    key = next((key for key in ("name", "_nx_name") if key in graph.vs.attributes()), None)
-    return Edges(heads, tails, weights, graph.vcount(), key and _as_names(graph.vs[key]))
+    return Edges(heads, tails, weights, graph.vcount(), vertex_names(graph))
 
 
 def _of_networkx(graph: Any) -> Edges:
@@ -93,11 +128,7 @@ def _of_networkx(graph: Any) -> Edges:
     edges = [(places[a], places[b], w) for a, b, w in graph.edges(data="weight", default=1)]
     heads, tails, weights = np.array(edges, object).reshape(-1, 3).T
     ends = heads.astype(np.int64), tails.astype(np.int64)
-    return Edges(*ends, weights, len(nodes), _as_names(nodes))
-
-
-def _as_names(nodes: list[Any]) -> np.ndarray:
-    return np.fromiter(nodes, np.int64 if all(map(is_integer, nodes)) else object, len(nodes))
+    return Edges(*ends, weights, len(nodes), name_array(nodes))
 
 
 def _of_table(table: Any) -> Edges:

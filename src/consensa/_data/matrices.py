@@ -15,7 +15,7 @@ def is_sparse(value: object) -> bool:
     return hasattr(value, "tocsr")
 
 
-def as_features(X: Any, representation: str | None = None) -> Any:
+def as_features(X: Any, representation: str | None = None, what: str = "X") -> Any:
     """Return an array, a CSR matrix or a frame.
 
     Of an AnnData, `representation` is "X" or a key of `obsm` or `layers`; by default "X_pca" if it
@@ -27,7 +27,7 @@ def as_features(X: Any, representation: str | None = None) -> Any:
         raise TypeError("representation goes only with an AnnData.")
     X = X.tocsr() if is_sparse(X) else X if hasattr(X, "iloc") else np.asarray(X)
     if len(X.shape) != 2 or 0 in X.shape:
-        raise ValueError(f"X must be 2-D, samples by features, but has shape {X.shape}.")
+        raise ValueError(f"{what} must be 2-D, samples by features, but has shape {X.shape}.")
     return X
 
 

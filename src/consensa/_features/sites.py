@@ -42,6 +42,11 @@ class SiteReport:
 
     def save(self, path: FilePath) -> None:
         """Write the report as JSON, atomically."""
+        with atomic_write(path) as file:
+            file.write(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """Return the JSON that `save` writes and `parse` reads."""
         content = {
             "format": FORMAT,
             "version": VERSION,
@@ -50,8 +55,7 @@ class SiteReport:
             "ids": self.ids,
             "labels": self.labels.tolist(),
         }
-        with atomic_write(path) as file:
-            file.write(json.dumps(content, allow_nan=False).encode() + b"\n")
+        return json.dumps(content, allow_nan=False).encode() + b"\n"
 
     @classmethod
     def load(cls, path: FilePath) -> "SiteReport":
@@ -196,6 +200,5 @@ def read_reports(
     labels = np.full((len(loaded), len(ids)), -1, np.int32)
     for member, own, report in zip(labels, np.split(rows, bounds[:-1]), loaded, strict=True):
         member[own] = report.labels
-    ensemble = Ensemble(labels.T[order], sample_axis=0, weights=report_weights(loaded, weighting))
-    ensemble.index = ids[order]
-    return ensemble
+    weights = report_weights(loaded, weighting)
+    return Ensemble(labels.T[order], id=ids[order], sample_axis=0, weights=weights, missing_label=(-1,))

@@ -6,10 +6,12 @@ from .._fit.options import Options
 from .._fit.run import run
 from .._model.result import Consensus
 from .default import DEFAULT
+from .guided import guided
 
 
 def auto(
     data: Any, n_clusters: int | None = None, *,
+    features: Any = None, graph: Any = None, representation: str | None = None,
     weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
     min_support: float = 0.0, previous: Any = None, random_state: Any = 0,
     n_threads: int | None = None, progress: bool | None = None, out: Any = None,
@@ -20,15 +22,26 @@ def auto(
     partition, and each sample gets its likeliest cluster. If not, their disagreements trace the
     shape of the data, and samples are linked by where short random walks from them end up.
 
+    Given features or a graph, each member is weighed by how little it cuts the graph (of
+    neighbours, for features), and the graph's own clusters get a say.
+
     Parameters
     ----------
     data, n_clusters, weights, ..., out
         As for `consensus`.
+    features : array, sparse matrix, data frame or AnnData, optional
+        Of shape (n_samples, n_features). Distances are Euclidean, on the scale given.
+    graph : sparse matrix, edges, igraph or NetworkX graph, or AnnData, optional
+        Edges have shape (n_edges, 2), or (n_edges, 3) with weights.
+    representation : str, optional
+        Of an AnnData: for `features`, "X" or a key of ``obsm`` or ``layers``, by default "X_pca"
+        if it has that; for `graph`, a key of ``obsp``, by default "connectivities".
 
     Returns
     -------
     Consensus
-        ``strategy`` is "likelihood" or "diffusion". ``objective`` is that of `ipvc`.
+        ``strategy`` is "likelihood" or "diffusion"; or "cuts" or "communities" where a graph
+        decided. ``weights`` has the members' weights as used. ``objective`` is that of `ipvc`.
 
     Examples
     --------
@@ -36,4 +49,8 @@ def auto(
     'likelihood'
     """
     options = Options.among(locals())
-    return run(DEFAULT, data, n_clusters, options)
+    if features is None and graph is None:
+        if representation is not None:
+            raise TypeError("representation goes only with features or a graph.")
+        return run(DEFAULT, data, n_clusters, options)
+    return guided(data, n_clusters, options, features, graph, representation)

@@ -1,10 +1,13 @@
 """Exact nearest neighbours by Euclidean distance, and their graph."""
 
+import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels, _tuning_features
+from .._blas import serial_blas
 from .._data.graphs import symmetric
 from .._data.matrices import is_sparse
 from .._threads import in_threads, threads_for
@@ -29,7 +32,7 @@ def nearest(points: Any, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     points, norms = _with_norms(points, shift)
     columns = points.T.tocsr() if is_sparse(points) else np.ascontiguousarray(points.T)
     squares, places = np.empty((n_queries, k)), np.empty((n_queries, k), np.int32)
-    step = max(_PRODUCTS_PER_STEP // n, min(d, 256))
+    step = max(_PRODUCTS_PER_STEP // (n if shift is None else max(n, d)), min(d, 256))
 
     def search(start: int) -> None:
         rows = slice(start, start + step)
@@ -38,7 +41,8 @@ def nearest(points: Any, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
         products = products.toarray() if is_sparse(products) else np.ascontiguousarray(products)
         _kernels.neighbours.keep_nearest(products, own, norms, squares[rows], places[rows])
 
-    in_threads(search, range(0, n_queries, step), threads_for(n * n_queries))
+    with serial_blas(n * step):
+        in_threads(search, range(0, n_queries, step), threads_for(n * n_queries))
     return np.sqrt(squares), places
 
 
@@ -63,3 +67,59 @@ def neighbour_graph(points: Any, k: int) -> Any:
     places = neighbours(points, k)[1]
     heads = np.arange(len(places)).repeat(places.shape[1])
     return symmetric(heads, places.ravel(), np.ones(places.size), len(places))
+
+
+def shared_neighbour_graph(places: np.ndarray, closeness: np.ndarray) -> Any:
+    """Symmetric CSR weights: each neighbour's closeness, times the neighbours that both have."""
+    from scipy.sparse import csr_array
+
+    n, k = places.shape
+    weights = _kernels.neighbours.count_shared(places) * closeness
+    directed = csr_array((weights.ravel(), places.ravel(), np.arange(n + 1) * k), (n, n), copy=True)
+    directed.sort_indices()
+    return directed + directed.T
+
+
+def local_closeness(distances: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Falls fast past the distance of each end's very nearest, so that thin shapes stay apart."""
+    distances = _relative(distances)
+    near = distances[:, : _tuning_features.NEAREST_FOR_SCALE].mean(axis=1)
+    return 1 / (1 + np.square(distances * distances / (near[:, None] * near[places])))
+
+
+def global_closeness(distances: np.ndarray) -> np.ndarray:
+    """Falls past the usual distance of a neighbour, so that sparse regions part dense ones."""
+    distances = _relative(distances)
+    return 1 / (1 + np.square(distances / np.median(distances[:, -1])))
+
+
+def _relative(distances: np.ndarray) -> np.ndarray:
+    # Copies of a point are close, but not infinitely.
+    return distances / (distances.mean() or 1) + 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """Find a near point, searching only those that share the query's nearest anchor.
+
+    That is the nearest if the points are few, and always for one of the points themselves.
+    """
+
+    points: Any
+    anchors: Any
+    cells: np.ndarray
+
+    @classmethod
+    def of(cls, points: Any) -> "Landmarks":
+        n, d = points.shape
+        whole = d <= _tuning_features.TREE_DIMENSIONS or n <= _tuning_features.POINTS_PER_SEARCH
+        anchors = points[np.arange(0, n, n if whole else math.isqrt(n))]
+        return cls(points, anchors, nearest(anchors, points, 1)[1][:, 0])
+
+    def find(self, queries: Any) -> np.ndarray:
+        cells = nearest(self.anchors, queries, 1)[1][:, 0]
+        order, found = cells.argsort(kind="stable"), np.empty(len(cells), np.int64)
+        for rows in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
+            own = np.flatnonzero(self.cells == cells[rows[0]])
+            found[rows] = own[nearest(self.points[own], queries[rows], 1)[1][:, 0]]
+        return found
