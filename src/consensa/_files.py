@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import signal
 import threading
 from collections.abc import Iterator
@@ -98,7 +99,10 @@ def _land(moves: list[tuple[str, str]]) -> None:
         return
     old = _beside(target) if os.path.exists(target) else None
     if old:
-        os.replace(target, old)
+        try:
+            os.link(target, old)
+        except OSError:  # Not every file system has links.
+            shutil.copy2(target, old)
     try:
         os.replace(draft, target)
         _land(later)
@@ -108,8 +112,9 @@ def _land(moves: list[tuple[str, str]]) -> None:
         elif os.path.exists(target):
             os.remove(target)
         raise
-    if old:
-        os.remove(old)
+    finally:
+        if old and os.path.exists(old):
+            os.remove(old)
 
 
 @contextmanager

@@ -100,3 +100,86 @@ def test_bad_input_changes_no_file(cli, scratch, line, message):
     before = {path: path.read_bytes() for path in scratch.iterdir()}
     assert message in cli(line, status=2).stderr
     assert {path: path.read_bytes() for path in scratch.iterdir()} == before
+
+
+IDS = [f"c{i}" for i in range(200)]
+
+
+def test_scores_are_those_of_the_functions(cli):
+    weights = np.arange(200) % 7 + 0.5
+    sparse = np.where(np.arange(200) < 20, TRUTH, -1)
+    pd.DataFrame({"kind": TRUTH, "b": FRAME.b, "few": sparse, "w": weights}).to_csv("x.csv")
+    b, few = table(cli("score x.csv --drop w --features features.csv")).to_dict("records")
+    assert few["purity"] == cs.metrics.purity(TRUTH, sparse) == few["coverage"] == 0.1
+    assert b["bcubed_f1"] == pytest.approx(cs.metrics.bcubed(TRUTH, FRAME.b).f1)
+    assert b["pair_recall"] == pytest.approx(cs.metrics.pair_scores(TRUTH, FRAME.b).recall)
+    assert b["element_centric"] == pytest.approx(cs.metrics.element_centric(TRUTH, FRAME.b).mean())
+    assert b["silhouette"] == pytest.approx(cs.metrics.silhouette_score(X, FRAME.b))
+    b, few = table(cli("score x.csv --sample-weight w --metric purity --unlabelled drop")).purity
+    assert b == pytest.approx(cs.metrics.purity(TRUTH, FRAME.b, sample_weight=weights))
+    assert few == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ("--loss vi", {"method": "median_partition", "loss": "vi"}),
+        ("--method majority_linkage", {"method": "majority_linkage"}),
+        ("--min-support 0.6", {"min_support": 0.6}),
+    ],
+)
+def test_options_reach_the_method(cli, options, keywords):
+    labels = np.where(np.random.default_rng(0).random(LABELS.shape) < 0.3, -1, LABELS)
+    pd.DataFrame(labels, columns=list(FRAME)).to_csv("x.csv", index=False)
+    found = table(cli(f"combine x.csv {options}"))["label"]
+    assert np.array_equal(found, cs.consensus(labels, **keywords))
+
+
+def test_features_and_graph_join_by_id(cli):
+    FRAME.assign(cell=IDS).to_csv("x.csv", index=False)
+    pd.DataFrame(X, IDS).add_prefix("x").rename_axis("barcode")[::-1].to_csv("f.tsv", sep="\t")
+    found = table(cli("combine x.csv --id cell -k 3 --features f.tsv"))["label"]
+    assert np.array_equal(found, cs.consensus(LABELS, 3, features=X))
+
+    edges = np.column_stack(np.nonzero(np.triu(np.abs(X[:, None] - X).sum(axis=2) < 6, 1)))
+    expected = cs.consensus(LABELS, 3, graph=edges)
+    named = pd.DataFrame(np.array(IDS)[edges], columns=["source", "target"]).assign(weight=1.0)
+    named.to_csv("g.csv")
+    named.to_parquet("g.parquet")
+    named.to_csv("g.txt", sep="\t", header=False, index=False)
+    np.savetxt("rows.txt", edges, "%d")
+    lines = [f"x.csv --id cell --graph g.{suffix}" for suffix in ("csv", "parquet", "txt")]
+    for line in [*lines, "runs.csv --graph rows.txt"]:
+        assert np.array_equal(table(cli(f"combine {line} -k 3"))["label"], expected)
+    assert "not a sample's id" in cli("combine x.csv --id cell --graph rows.txt", status=2).stderr
+
+
+def test_previous_names_carry_over(cli):
+    FRAME.assign(cell=IDS).to_csv("x.csv", index=False)
+    names = np.array(["B cell", "=T", "NK"])[TRUTH]
+    pd.DataFrame({"who": IDS, "kind": names})[:20:-1].to_csv("old.csv", index=False)
+    line = "combine x.csv --id cell -k 3 --previous"
+    cli(f"{line} old.csv -o out.csv --save-model m")
+    first = pd.read_csv("out.csv")
+    assert np.mean(first["label"].str.lstrip("'") == names) > 0.8
+    for again in (f"{line} out.csv", f"{line} m", "predict m x.csv --id cell"):
+        assert table(cli(again)).equals(first)
+
+
+def test_select_k(cli):
+    genes = pd.DataFrame(X[:60].T, columns=IDS[:60], index=list("uvwxyz")).rename_axis("gene")
+    genes.to_csv("x.tsv", sep="\t")
+    line = "select-k x.tsv --samples-in-columns -k 2-3,5 --resamples 10 --progress"
+    done = cli(f"{line} --table k.csv --plot k.png --save-model m")
+    assert table(done)["id"].tolist() == IDS[:60]
+    assert ari(table(done)["label"], TRUTH[:60]) == 1
+    assert pd.read_csv("k.csv")["k"].tolist() == [2, 3, 5]
+    assert "100%" in done.stderr
+    assert Path("k.png").read_bytes().startswith(b"\x89PNG")
+    genes[::-1].T.to_csv("new.csv")
+    assert table(cli("predict m new.csv")).equals(table(done))
+
+
+def test_a_picture_of_the_consensus(cli):
+    cli("combine runs.csv -k 3 --plot out.svg")
+    assert "co-association" in Path("out.svg").read_text()

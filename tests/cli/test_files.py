@@ -153,3 +153,154 @@ def test_refusals(cli, content, options, message):
     Path("out.csv").write_text("old")
     assert message in cli(f"combine x.csv -k 3 -o out.csv {options}", status=2).stderr
     assert Path("out.csv").read_text() == "old"
+
+
+@pytest.mark.parametrize("name", ["x.tsv", "x.txt", "x.csv"])
+@pytest.mark.parametrize("form", ["D{};P1", "RL|S{}|C10", "{},a;b", "T {}"])
+@pytest.mark.parametrize("header", [True, False])
+def test_marks_in_cells_do_not_part_them(cli, name, form, header):
+    separator = "," if name == "x.csv" else "\t"
+    FRAME.map(form.format).to_csv(name, sep=separator, index=False, header=header)
+    check(cli(f"combine {name} -k 3"))
+
+
+@pytest.mark.parametrize("name", ["x.tsv", "x.csv"])
+@pytest.mark.parametrize("form", ["D{};P1", "RL|S{}|C10", "{};1"])
+def test_one_column_is_not_parted(cli, name, form):
+    FRAME[["a"]].map(form.format).to_csv(name, index=False)
+    assert "60 samples and 1 members" in cli(f"combine {name}").stderr
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("1.1", "1.10", "1.2.1"), ("1.1", "1.10", "1.2"), ("1E2", "10E1", "100"), ("1", "01", "x")],
+)
+def test_labels_are_text_unless_all_are_whole_numbers(cli, names):
+    FRAME.map(lambda label: names[label - 1]).to_csv("x.csv", index=False)
+    check(cli("combine x.csv -k 3"))
+
+
+def test_a_model_knows_its_labels_whatever_stands_beside_them(cli):
+    texts = FRAME.map({1: "1.0", 2: "1.1", 3: "2"}.get)
+    texts.to_csv("x.csv", index=False)
+    fitted = table(cli("combine x.csv -k 3 --save-model m"))
+    whole = (texts != "1.1").all(axis=1)
+    texts[whole].to_csv("new.csv", index=False)
+    assert table(cli("predict m new.csv")).equals(fitted[whole].reset_index(drop=True))
+    cs.consensus(FRAME.astype(str), 3).save("python.npz")
+    Path("clean.csv").write_text(CLEAN)
+    check(cli("predict python.npz clean.csv"))
+
+
+def test_missing_labels_follow_the_library(cli):
+    labels = np.column_stack([np.where(LABELS[:, 0] == 1, 1, -1), LABELS[:, 1:]])
+    labels[:6, 1] = -2, -3, -2, -3, -1, -1
+    pd.DataFrame(labels, columns=list(FRAME)).to_csv("x.csv", index=False)
+    check(cli("combine x.csv -k 3"), labels)
+    FRAME.astype(object).mask(labels < -1, 99).replace(1, "1.0").to_csv("x.csv", index=False)
+    check(cli("combine x.csv -k 3 --missing 99"), np.where(labels < -1, -1, LABELS))
+
+
+@pytest.mark.parametrize("ids", [[f"c{i}" for i in range(60)], IDS, list(range(100, 160))])
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        (True, "--id cell"),
+        (True, "--id barcode --id cell"),
+        (True, "--id one:cell,two:barcode"),
+        (False, "--id one:1"),
+        (False, "--id one:1 --id two:4"),
+    ],
+)
+def test_id_columns_need_not_share_a_name(cli, ids, header, options):
+    FRAME.assign(cell=ids)[["cell", "a", "b"]].to_csv("one.csv", index=False, header=header)
+    FRAME.assign(barcode=ids).iloc[::-1, 2:].to_csv("two.csv", index=False, header=header)
+    done = cli(f"combine one.csv two.csv -k 3 {options} {'' if header else '--no-header'}")
+    check(done)
+    assert table(done)["id"].tolist() == list(map(str, ids))
+
+
+def test_text_that_all_files_share_is_their_ids(cli):
+    named = FRAME.assign(cell=[f"c{i}" for i in range(60)])
+    named[["cell", "a", "b"]].to_csv("one.csv", index=False, header=False)
+    named.iloc[::-1, 2:].to_csv("two.csv", index=False, header=False)
+    check(cli("combine one.csv two.csv -k 3"))
+
+
+@pytest.mark.parametrize("second", [list("vwxyz"), [10, 20, 30, 40, 50], [3, 3, 2, 1, 3]])
+def test_members_in_rows_with_two_columns_of_names(cli, second):
+    wide = FRAME.set_axis([f"s{i}" for i in range(60)]).T.assign(k=second)
+    wide.rename_axis("method").set_index("k", append=True).to_csv("x.csv")
+    done = cli("combine x.csv -k 3 --members-in-rows")
+    check(done)
+    assert table(done)["id"][0] == "s0"
+
+
+def test_a_sample_that_could_be_names_is_asked_about(cli):
+    FRAME.set_axis(["control", *IDS[1:]]).iloc[[0, *range(2, 60), 1]].assign(
+        **{name: [1, *[1] * 9, *[2] * 50] for name in FRAME}
+    ).T.to_csv("x.csv")
+    assert "--name-columns" in cli("combine x.csv --members-in-rows", status=2).stderr
+    assert "60 samples" in cli("combine x.csv --members-in-rows --name-columns 1").stderr
+
+
+def test_very_long_rows(cli):
+    np.savetxt("x.csv", np.tile(LABELS, (1200, 1)).T, "%d", ",")
+    assert "72,000 samples and 5 members" in cli("combine x.csv -k 3 --members-in-rows").stderr
+
+
+def test_record_linkages(cli):
+    entities = np.arange(300) * 9 // 10
+    frame = pd.DataFrame({name: [f"e{x}" for x in entities] for name in "abc"})
+    for header in (True, False):
+        frame.to_csv("x.csv", index=False, header=header)
+        labels = table(cli("combine x.csv --method majority_linkage"))["label"]
+        assert cs.metrics.adjusted_rand_score(labels, entities) == 1
+
+
+def test_a_long_table(cli):
+    long = FRAME.assign(cell=IDS).melt("cell", var_name="run", value_name="cluster")
+    long.to_csv("x.csv", index=False)
+    long[:100].to_csv("one.csv")
+    long[100:].to_parquet("two.parquet")
+    for options in ("", "--id cell"):
+        assert "--long" in cli(f"combine x.csv {options}", status=2).stderr
+    for line in (
+        "combine x.csv -k 3 --save-model m",
+        "combine one.csv two.parquet -k 3",
+        "predict m x.csv",
+    ):
+        done = cli(f"{line} --long cell,run,cluster")
+        check(done)
+        assert table(done)["id"].tolist() == IDS
+
+
+def test_a_parquet_folder(cli):
+    Path("x/week=1").mkdir(parents=True)
+    for part in range(12):
+        FRAME.set_axis(IDS)[5 * part : 5 * part + 5].to_parquet(f"x/week=1/part.{part}.parquet")
+    done = cli("combine x/ -k 3")
+    check(done)
+    assert table(done)["id"].tolist() == IDS
+    assert "would replace" in cli("combine x -o x/week=1/part.0.parquet", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("index", "first"),
+    [
+        (pd.Index(IDS, name="cell"), "000"),
+        (pd.RangeIndex(40, 100), "40"),
+        (pd.MultiIndex.from_product([["a", "b"], range(30)]), "a|0"),
+    ],
+)
+def test_the_index_in_parquet_names_the_samples(cli, index, first):
+    FRAME.set_axis(index).to_parquet("x.parquet")
+    done = cli("combine x.parquet -k 3")
+    check(done)
+    assert table(done)["id"][0] == first
+
+
+def test_patterns_choose_columns(cli):
+    FRAME.add_prefix("leiden_").assign(n_counts=range(60), leiden_old=1).to_csv("x.csv")
+    check(cli("combine x.csv -k 3 --columns leiden_* --drop *_old"))
+    assert "'louvain*'" in cli("combine x.csv --columns louvain*", status=2).stderr

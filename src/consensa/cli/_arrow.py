@@ -9,10 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .._data.factorize import number_rows
-
-_WIDEST_PADDED = 128
-
 
 class _Compute:
     def __getattr__(self, name: str) -> Any:
@@ -39,13 +35,3 @@ def may_contain(texts: Any, letters: str) -> bool:
     """Search a string array's bytes at once; a slice may answer for its neighbours too."""
     content = texts.buffers()[2].to_pybytes()
     return any(letter.encode() in content for letter in letters)
-
-
-def are_unique(texts: Any) -> bool:
-    width = pc.max(pc.binary_length(texts)).as_py()
-    if width > _WIDEST_PADDED:
-        return pc.count_distinct(texts).as_py() == len(texts)
-    # Several times faster than Arrow's hash table.
-    padded = pc.ascii_rpad(texts, width, " ").buffers()[2]
-    rows = np.frombuffer(padded, np.uint8, len(texts) * width).reshape(-1, width)
-    return len(number_rows(rows)[1]) == len(texts)

@@ -1,194 +1,139 @@
-"""Find the separator, the title and the header of a text table, from its first rows."""
+"""Find the separator and the header of a text table, from its first rows.
+
+A cell is a name if its column has a usual shape, such as "a number" or "c and a number", and the
+cell has another.
+"""
 
 import csv
-import io
+import re
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from collections.abc import Collection, Iterator
+from itertools import islice, pairwise, zip_longest
 
-from ._cells import Value, is_number, value_of
+from .._tuning_cli import MOST_LONE_SHARE, ROWS_TO_JUDGE_HEADER
+from ._cells import MISSING
 
-_SEPARATORS = ",;\t| "
-_ROWS, _CELLS = 1000, 20_000
-_ROWS_TO_JUDGE = 20
-
-
-@dataclass
-class Layout:
-    """The samples start after `skip` lines. `sample` is the values of the first ones, by column."""
-
-    separator: str
-    skip: int
-    names: list[str] | None
-    sample: list[list[Value]]
+Row = list[str]
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+HEAD_ROWS, HEAD_COLUMNS = 200, 50
+# A number, or a code such as a UUID, a hash or a barcode.
+_VARYING = re.compile(r"[\da-f-]{16,}|[A-Z]{12,}|[+\-\N{MINUS SIGN}]?\d[\d.,]*([eE][+-]?\d+)?")
 
 
-def read_rows(text: str, separator: str, most: int | None = None) -> list[tuple[int, list[str]]]:
+def read_rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
     """The rows that are not blank, each with the number of lines before it."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows, before = [], 0
-    for row in islice(reader, most):
-        if any(cell.strip() for cell in row):
-            rows.append((before, row))
+    csv.field_size_limit(2**31 - 1)
+    lines = (line[0] for line in LINE.finditer(text))
+    reader, before = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+    for row in reader:
+        if any(map(str.strip, row)):
+            yield before, row
         before = reader.line_num
-    return rows
 
 
-def usual_width(rows: list[tuple[int, list[str]]]) -> tuple[int, int]:
-    """The most common number of cells, the greater of equals, and the rows that have it."""
-    widths = Counter(len(row) for _, row in rows)
-    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+def head_of(text: str) -> str:
+    return "".join(line[0] for line in islice(LINE.finditer(text), HEAD_ROWS))
 
 
-def find_separator(text: str) -> str:
-    best, best_share = ",", 0.5
-    # A comma comes late: it also stands in names and decimals of files with other separators.
-    for separator in sorted(_SEPARATORS, key=", ".find):
-        rows = read_rows(text, separator, 50)
-        width, count = usual_width(rows)
-        if separator == " " and (best_share > 0.5 or not _mostly_numbers(rows)):
-            continue
-        if width > 1 and count / len(rows) > best_share + (0.1 if best_share > 0.5 else -0.01):
-            best, best_share = separator, count / len(rows) + 1e-9
-    return best
-
-
-def _mostly_numbers(rows: list[tuple[int, list[str]]]) -> bool:
-    """Spaces part numbers; among words, they may be part of a label."""
-    numbers = [is_number(value_of(cell)) for _, row in rows[1:] for cell in row[:50]]
-    return sum(numbers) > 0.6 * len(numbers)
-
-
-def _values(row: list[str], separator: str) -> list[Value]:
-    return [value_of(cell, separator != ",") for cell in row]
-
-
-def find_layout(text: str, separator: str, header: bool | None, named: Collection[str]) -> Layout:
-    """`named` are the columns that the user's options speak of."""
-    width, _ = usual_width(read_rows(text, separator, 50))
-    rows = read_rows(text, separator, max(50, min(_ROWS, _CELLS // max(width, 1))))
-    if not rows:
+def find_table(head: str, separator: str) -> tuple[int, int, list[Row]]:
+    """Return the number of title rows, the width, and the table's rows below them."""
+    if not (rows := [row for _, row in read_rows(head, separator)]):
         raise ValueError("the file is empty")
-    body = [_values(row, separator) for _, row in rows if len(row) == width]
-    while len(rows) > 1 and _is_title(rows[0][1], rows[1][1], body, separator):
-        if len(rows.pop(0)[1]) == width:
-            body.pop(0)
-    (skip, first), following = rows[0], rows[1:]
-    if len(first) == width - 1:
-        # R leaves out the name above its row names.
-        first, header = ["", *first], header is not False
-    elif header is None:
-        columns = [list(column) for column in zip(*body[1:], strict=True)]
-        header = _is_header(first, _values(first, separator), columns, named)
-    if header and not following:
-        raise ValueError("the file has a header but no samples")
-    if (
-        header
-        and _is_rule(following[0][1])
-        and not any(map(_is_rule, (r for _, r in following[1:])))
-    ):
-        raise ValueError(
-            f"line {following[0][0] + 1} has only dashes, and may be no sample: remove it"
-        )
-    sample = [
-        list(column) for column in zip(*body[-len(following) if header else 0 :], strict=True)
-    ]
-    if not header:
-        return Layout(separator, skip, None, sample)
-    return Layout(separator, following[0][0], [name.strip() for name in first], sample)
+    top, width = 0, max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])[0]
+    while rows[top + 1 :] and _is_title(rows[top:], width):
+        top += 1
+    if len(rows[top]) == width - 1:
+        rows[top].insert(0, "")  # R leaves out the name above its row names.
+    return top, width, rows[top:]
 
 
-def _is_rule(row: list[str]) -> bool:
-    """Whether the row is like an underline, or the units of columns that have none."""
-    return not any(cell.strip(" -=()[]") for cell in row)
-
-
-def _is_title(row: list[str], below: list[str], body: list[list[Value]], separator: str) -> bool:
-    width, values = len(body[-1]), _values(row, separator)
-    filled = [i for i, cell in enumerate(row) if cell.strip()]
-    if not isinstance(values[filled[0]], str):
+def _is_title(rows: list[Row], width: int) -> bool:
+    row = rows[0]
+    if is_number(row[0].strip()):
         return False
     if len(row) != width:
-        names_rows = len(row) == width - 1 == len(filled) and not _has_names(below, body, separator)
-        return not (names_rows and width > 2 and not row[0].startswith(("#", "sep=")))
+        return not 1 < len(row) == width - 1 or row[0].startswith("#") or _has_names(rows[1:])
     # A spreadsheet pads its title to the table's width.
-    rest = body[2:] or body[1:]
-    used = [i for i in range(width) if any(line[i] is not None for line in rest)]
-    if not used or filled[0] > used[0] or len(filled) > max(1, len(used) // 2 - 1):
-        return False
-    column = [line[filled[0]] for line in rest]
-    if values[filled[0]] in column:
-        return False
-    numeric = all(not isinstance(value, str) for value in column)
-    return _has_names(below, body, separator) or (numeric and len(used) > 1)
+    is_sparse = 2 * sum(map(bool, row)) <= sum(map(bool, _columns(rows[1:])))
+    return is_sparse and bool(row[0].strip()) and _has_names(rows)
 
 
-def _has_names(row: list[str], body: list[list[Value]], separator: str) -> bool:
-    """Whether the row has text above a column of numbers, or text that no later row repeats."""
-    if len(row) != len(body[-1]):
-        return len(row) < len(body[-1])
-    values = _values(row, separator)
-    rest = body[body.index(values) + 1 :]
-    columns = list(zip(*rest, strict=True))
-    return any(
-        isinstance(value, str) and value not in column and _is_closed(list(column), text=True)
-        for value, column in zip(values, columns, strict=False)
-    )
+def find_separator(head: str, path: str) -> str:
+    """The suffix and the header decide, since cells may hold any mark: `D0;P1`, or `1,5`."""
+    is_tsv = path.lower().removesuffix(".gz").endswith((".tsv", ".tab"))
+    own, found = "\t" if is_tsv else ",", []
+    for order, mark in enumerate(filter(head.__contains__, "\t,;| ")):
+        top, width, rows = find_table(head, mark)
+        cells = [cell for column in _columns(rows[1:] or rows) for cell in column]
+        numeric = 2 * sum(map(is_number, cells)) > len(cells)
+        fits = mark in ("\t", own) or _has_names(rows)
+        fits |= not is_tsv and (top == 0 or (numeric and width > 2))
+        if width > 1 and fits and (numeric or mark != " "):
+            found.append((is_tsv and mark != own, top, mark != "\t" and not numeric, order, mark))
+    return min(found)[-1] if found else own
 
 
-def _is_closed(column: list[Value], text: bool = False) -> bool:
-    """Whether a value that the column lacks (or, with `text`, a word) would be a surprise in it."""
-    counts = Counter(value for value in column if value is not None)
-    if text and counts and all(map(is_number, counts)):
+def _shape(cell: str) -> str:
+    return _VARYING.sub("0", cell.strip())
+
+
+def is_number(cell: str) -> bool:
+    return _shape(cell) == "0" and not cell[0].isalpha()
+
+
+def _columns(rows: list[Row]) -> list[Row]:
+    columns = zip_longest(*(row[:HEAD_COLUMNS] for row in rows), fillvalue="")
+    return [[x for x in map(str.strip, cells) if x.lower() not in MISSING] for cells in columns]
+
+
+def _is_closed(values: Row) -> bool:
+    """Whether so few values stand alone that a new one would be a surprise."""
+    return list(Counter(values).values()).count(1) < MOST_LONE_SHARE * len(values)
+
+
+def _names(rows: list[Row]) -> list[bool]:
+    """For the columns that have a usual shape, or else for all: is the first row's cell a name?"""
+    verdicts: dict[bool, list[bool]] = {True: [], False: []}
+    for cell, column in zip(map(str.strip, rows[0]), _columns(rows[1:]), strict=False):
+        if column and cell.lower() not in MISSING:
+            shapes = list(map(_shape, column))
+            # Where files were pasted together, the header comes back among the numbers.
+            is_new = _shape(cell) not in shapes or shapes.count("0") > 0.97 * len(shapes)
+            verdicts[_is_closed(shapes)].append(is_new and not is_number(cell))
+    return verdicts[True] or verdicts[False]
+
+
+def _has_names(rows: list[Row]) -> bool:
+    return 2 * sum(names := _names(rows)) > len(names)
+
+
+def is_header(rows: list[Row], named: Collection[str]) -> bool | None:
+    """Judge the first row by the columns below and by the options' names; None if unclear."""
+    row, columns = [cell.strip() for cell in rows[0]], _columns(rows[1:])
+    words = {cell for cell in row if cell and not is_number(cell)}
+    if not columns or _has_names(rows) or words.intersection(named):
+        return bool(words)
+    if not row[0] and len(set(columns[0])) == len(rows) - 1 > 1:
         return True
-    return bool(counts) and sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
-
-
-def _is_foreign(value: Value, column: list[Value]) -> bool:
-    """Whether the value is of the wrong kind for the column: a word, or a fraction among labels."""
-    if isinstance(value, float):
-        return _is_closed(column) and not any(isinstance(x, float) for x in column)
-    words = [x for x in column if isinstance(x, str)]
-    # Where files were pasted together, the header comes back now and then.
-    return isinstance(value, str) and set(words) <= {value} and len(words) < 0.05 * len(column)
-
-
-def _is_header(
-    row: list[str], values: list[Value], columns: list[list[Value]], named: Collection[str]
-) -> bool:
-    """Judge the first row by how it fits the columns below; where that does not tell, ask."""
-    if not columns:
-        return any(isinstance(value, str) for value in values)
-    if any(isinstance(value_of(name), str) and name in map(str.strip, row) for name in named):
-        return True
-    n, index = len(columns[0]), columns[0]
-    if not row[0].strip() and None not in index and len(set(index)) == n > 1:
-        return True
-
-    pairs = zip(values, columns, strict=True)
-    cells = [(v, column) for v, column in pairs if v is not None and column.count(None) < n]
-    n_foreign = sum(_is_foreign(v, column) for v, column in cells)
-    # Names are distinct, and seldom turn up among their own column's labels.
-    distinct = len({v for v, _ in cells}) == len(cells)
-    new_words = bool(cells) and all(isinstance(v, str) and v not in column for v, column in cells)
-    unseen = [v not in column for v, column in cells if _is_closed(column)]
-    mostly_unseen = 2 * sum(unseen) > len(unseen) > 1 and n >= _ROWS_TO_JUDGE
-    if 4 * n_foreign > len(cells) or (distinct and (new_words or mostly_unseen)):
-        return True
-
+    # Names that look like labels are distinct, and seldom turn up in their own column.
+    pairs = [(cell, column) for cell, column in zip(row, columns, strict=False) if cell and column]
+    distinct = len(dict(pairs)) == len(pairs)
+    unseen = [distinct and cell not in column for cell, column in pairs if _is_closed(column)]
     # pandas numbers its columns, and people name them by k or by resolution.
-    numbers = [v for v, _ in cells if isinstance(v, int | float)]
+    numbers = [float(cell) for cell, _ in pairs if re.fullmatch(r"-?\d+(\.\d+)?", cell)]
     steps = {b - a for a, b in pairwise(numbers)}
-    counting = steps == {1} and isinstance(numbers[0], int)
-    over_features = any(isinstance(x, float) for x in columns[-1])
-    if counting and (over_features or (any(unseen) and n >= _ROWS_TO_JUDGE)):
+    hinted = steps == {1} or any(_names(rows))
+    surprise = 2 * sum(unseen) > len(unseen) > 1 or (hinted and any(unseen))
+    over_fractions = any(re.search(r"\d[.,]\d*[1-9]", cell) for cell in columns[-1])
+    if (surprise and len(rows) > ROWS_TO_JUDGE_HEADER) or (steps == {1} and over_fractions):
         return True
-    rising = len(numbers) > 2 and min(steps) > 0 and bool(unseen)
-    recurs = tuple(values) in zip(*columns, strict=True)
-    if n_foreign or counting or (distinct and any(unseen)) or (rising and not recurs):
-        shown = ", ".join(row[:6]) + (", ..." if len(row) > 6 else "")
-        raise ValueError(
-            f"the first row ({shown}) could be a header or a sample; pass --header or --no-header"
-        )
-    return False
+    rising = len(numbers) > 2 and min(steps) > 0 and unseen and rows[0] not in rows[1:]
+    return None if hinted or rising or any(unseen) else False
+
+
+def is_more_names(rows: list[Row]) -> bool | None:
+    """Whether a row below the header has names too, as the k or the seed of each method."""
+    first, *ids = (row[0] for row in rows)
+    if len(set(ids)) < len(ids) or not _is_closed(shapes := list(map(_shape, ids))):
+        return bool(is_header(rows, ()))
+    return _shape(first) not in shapes and (all(row[1:] != rows[0][1:] for row in rows[1:]) or None)

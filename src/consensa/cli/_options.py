@@ -2,8 +2,6 @@
 
 import codecs
 import functools
-import os
-import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -11,8 +9,7 @@ from typing import Any
 import click
 import pyarrow as pa
 
-from ._tables import Choice
-from ._text import TextOptions
+from ._table import Reading
 
 Command = Callable[..., None]
 
@@ -37,21 +34,30 @@ def _encoding(context: click.Context, parameter: Any, value: str) -> str:
 
 
 _TABLE_OPTIONS = (
-    click.option("--id", "id_name", metavar="COLUMN", help="The column of ids; files join by it."),
-    click.option("--columns", multiple=True, metavar="A,B", help="Use only these columns."),
-    click.option("--drop", multiple=True, metavar="A,B", help="Leave these columns out."),
+    click.option(
+        "--id", "ids", multiple=True, metavar="COLUMN",
+        help="The column of ids; files join by it. Repeat it where its name differs.",
+    ),
+    click.option("--columns", multiple=True, metavar="A,B*", help="Use only these columns."),
+    click.option("--drop", multiple=True, metavar="A,B*", help="Leave these columns out."),
     click.option("--missing", multiple=True, metavar="TEXT", help="One more mark for no label."),
     click.option("--header/--no-header", default=None, help="Whether the first row has names."),
     click.option(
-        "--members-in-rows/--samples-in-rows", default=None, help="What a row is [samples]."
+        "--members-in-rows/--samples-in-rows", "--samples-in-columns", "members_in_rows",
+        default=None, help="Whether a sample is a column or a row [a row].",
+    ),
+    click.option(
+        "--name-columns", type=click.IntRange(0), metavar="N",
+        help="Where samples are columns, how many columns of names come first.",
     ),
     click.option("--separator", callback=_separator, metavar="C", help="By default it is found."),
     click.option("--encoding", default="utf-8", callback=_encoding, help="Of text files [utf-8]."),
     click.option(
         "--blank-rows", type=click.Choice(["drop", "keep"]), help="What to do with empty rows."
     ),
-)
+)  # fmt: skip
 
+files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 n_clusters = click.option(
     "-k", "--n-clusters", type=click.IntRange(1), help="Clusters to find; by default chosen."
 )
@@ -62,7 +68,11 @@ raw_ids = click.option(
     "--raw-ids", is_flag=True, help="Do not guard ids that a spreadsheet would run as formulas."
 )
 truth = click.option("--truth", metavar="COLUMN", help="The column of true classes.")
-features = click.option("--features", metavar="FILE", help="Features, for Davies-Bouldin.")
+features = click.option("--features", metavar="FILE", help="The samples' features, joined by id.")
+long = click.option(
+    "--long", metavar="SAMPLE,MEMBER,LABEL", help="The columns of a table with one label a row."
+)
+plot = click.option("--plot", metavar="OUT.png", help="Also draw the result (or .svg, .pdf).")
 
 
 def say(message: Any, *_: Any) -> None:
@@ -70,18 +80,15 @@ def say(message: Any, *_: Any) -> None:
 
 
 def reads_tables(command: Command) -> Command:
-    """Add the table options, passed as `text` and `choice`, and report errors in one line."""
+    """Add the table options, passed as one `reading`, and report errors in one line."""
 
     @functools.wraps(command)
-    def run(id_name: Any, columns: Any, drop: Any, missing: Any, **others: Any) -> None:
-        text = TextOptions(**{name: others.pop(name) for name in TextOptions.__annotations__})
+    def run(**others: Any) -> None:
+        given = {name: others.pop(name) for name in Reading.__annotations__ if name in others}
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
-                command(text=text, choice=Choice(id_name, columns, drop, missing), **others)
-        except BrokenPipeError:
-            # The reader has left, as `head` does; Python would complain again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                command(reading=Reading(**given), **others)
         except OSError as error:
             raise BadInput(f"{error.filename or 'output'}: {error.strerror or error}.") from error
         except (ValueError, TypeError, ImportError, MemoryError, pa.ArrowException) as error:

@@ -1,174 +1,129 @@
 """Read a delimited text table."""
 
-import csv
-import io
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import reduce
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+from pyarrow import csv
 
-from ._arrow import pc
-from ._cells import Value
-from ._layout import find_layout, find_separator, read_rows, usual_width
-from ._sheet import Sheet
-
-_HEAD_BYTES = 1 << 18
-_LINE = re.compile(rb"\r\n|\r|\n")
+from . import _layout as layout
+from ._arrow import numpy_of, pc
+from ._table import Reading, Table, by_name
 
 
-@dataclass(frozen=True)
-class TextOptions:
-    """How to read a text table; None is to find out."""
-
-    header: bool | None = None
-    separator: str | None = None
-    encoding: str = "utf-8"
-    members_in_rows: bool | None = None
-    blank_rows: str | None = None
-
-
-def positions(count: int) -> list[str]:
-    return [str(place + 1) for place in range(count)]
-
-
-def _transposed(text: str, separator: str) -> str:
-    rows = read_rows(text, separator)
-    width, _ = usual_width(rows)
-    while len(rows) > 1 and sum(bool(cell.strip()) for cell in rows[0][1]) == 1 < width - 1:
-        rows.pop(0)
-    if rows and len(rows[0][1]) == width - 1:
-        rows[0][1].insert(0, "")
-    if odd := [(line, row) for line, row in rows if len(row) != width]:
-        raise ValueError(
-            f"line {odd[0][0] + 1} has {len(odd[0][1])} cells, but others have {width}"
-        )
-    out = io.StringIO()
-    csv.writer(out, delimiter=separator).writerows(zip(*(row for _, row in rows), strict=True))
-    return out.getvalue()
+def read_text(path: str, content: bytes, reading: Reading) -> Table:
+    text = content.decode(reading.encoding).removeprefix("\ufeff")
+    mark = reading.separator or layout.find_separator(layout.head_of(text), path)
+    if mark == " " or f'{mark} "' in layout.head_of(text):
+        # Outside quotes, Arrow would take padding for a cell, or for the start of one.
+        padding = rf"(?<=[{re.escape(mark)}]) +|^ +| +(?=\r?$)"
+        text = re.sub(rf'(?m)("[^"]*")|{padding}', r"\1", text)
+    top, width, rows = layout.find_table(layout.head_of(text), mark)
+    if len(rows[0]) != width:
+        raise _ragged(mark.join(rows[0]), len(rows[0]), width)
+    read = _members_in_rows if reading.members_in_rows else _samples_in_rows
+    names, columns = read(text, mark, top, rows, reading)
+    # Spreadsheets leave empty columns without a name.
+    kept = [j for j, cells in enumerate(columns) if (names and names[j]) or not _blank(cells).all()]
+    named = by_name(names and [names[j] for j in kept], [columns[j] for j in kept])
+    return _without_blank_rows(Table(path, named, bool(names), mark), reading)
 
 
-def _head(content: Any) -> str:
-    """Whole lines from the start: enough to see the layout of a narrow or a wide table."""
-    ends = [line.end() for line in islice(_LINE.finditer(content), 60)]
-    last = _LINE.search(content, max(_HEAD_BYTES, *ends[-1:], 0)) if len(ends) == 60 else None
-    return content[: last and last.end()].decode("utf-8-sig")
+def _samples_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: Reading) -> Any:
+    header, named = _has_header(rows, reading), reading.named
+    names = [name.strip() for name in rows[0]] if header else None
+    if not (body := [row for row in rows[header:] if len(row) == len(rows[0])]):
+        raise ValueError("the file has a header but no samples")
+    line, _ = next(islice(layout.read_rows(text, mark), top + header, None))
+    if header and [i for i, row in enumerate(body) if not "".join(row).strip(" -=()[]")] == [0]:
+        raise ValueError(f"line {line + 1} has only dashes, and may be no sample: remove it")
+    content = text[next(islice(layout.LINE.finditer(text), line, None)).start() :].encode()
+    # Labels are read fastest as numbers; but in what may be ids, 007 is not 7.
+    are_labels = [
+        name not in named
+        and len(set(cells)) < len(cells)
+        and re.fullmatch(r"[\d-]*", "".join(cells))
+        for name, cells in by_name(names, list(zip(*body, strict=True))).items()
+    ]
+    with suppress(pa.ArrowInvalid):
+        return names, _parse(content, mark, [pa.int32() if x else pa.string() for x in are_labels])
+    return names, _parse(content, mark, [pa.string()] * len(are_labels))
 
 
-def _tidied(content: Any, separator: str, members_in_rows: bool | None) -> Any:
-    """Rewrite what Arrow would misread: runs of spaces, a table on its side, padded quotes."""
-    if separator == " ":
-        content = re.sub(rb"(?m)^ +| +(?=\r?$)|(?<= ) +", b"", content)
-    if members_in_rows:
-        content = _transposed(content[:].decode("utf-8-sig"), separator).encode()
-    mark = re.escape(separator.encode())
-    if re.search(mark + b' +"', content[:_HEAD_BYTES]):
-        content = re.sub(b"(?m)(^|" + mark + b') +"', rb'\1"', content)
-    return content
+def _has_header(rows: list[Any], reading: Reading) -> bool:
+    header = layout.is_header(rows, reading.named) if reading.header is None else reading.header
+    if header is None:
+        shown = ", ".join(rows[0][:6]) + ", ..." * (len(rows[0]) > 6)
+        raise ValueError(f"{shown} could be a header or a sample; pass --header or --no-header")
+    return header
 
 
-def read_text(
-    path: str, content: Any, options: TextOptions, id_name: str | None, named: Collection[str]
-) -> Sheet:
-    if options.encoding != "utf-8":
-        content = content[:].decode(options.encoding).encode()
-    if b"\0" in content[:1000]:
-        raise UnicodeError
-    separator = options.separator or find_separator(_head(content))
-    content = _tidied(content, separator, options.members_in_rows)
-    layout = find_layout(_head(content), separator, options.header, named)
-    names = layout.names or positions(len(layout.sample))
-    start = next(islice(_LINE.finditer(content), layout.skip - 1, None)).end() if layout.skip else 0
-    body, quoted = pa.py_buffer(content)[start:], content.find(b'"', start) >= 0
-    are_ids = [name.casefold() in ("", "id", (id_name or "").casefold()) for name in names]
-    types = list(map(_likely_type, are_ids, map(set, layout.sample)))
-    try:
-        columns = _columns(body, layout.separator, types, quoted)
-    except pa.ArrowInvalid:
-        # A later row is not like the first ones.
-        content[:].decode()
-        types = [kind if kind == pa.string() else None for kind in types]
-        columns = _columns(body, layout.separator, types, quoted)
-    sheet = Sheet(path, names, columns, layout.names is not None, separator != ",", is_text=True)
-    _drop_blanks(sheet, options.blank_rows, has_ids=id_name in names or not names[0])
-    return sheet
+def _parse(content: bytes, mark: str, types: list[Any]) -> list[Any]:
+    named, odd_rows, quoted = by_name(None, types), [], b'"' in content
 
-
-def _likely_type(is_id: bool, values: set[Value]) -> Any:
-    """Numbers are left to Arrow, which is fastest on those; None lets it find their type."""
-    present = [value for value in values if value is not None]
-    if is_id or not all(isinstance(x, int | float) and abs(x) < 1e9 for x in present):
-        return pa.string()
-    return pa.int16() if all(isinstance(x, int) and abs(x) < 1000 for x in values) else None
-
-
-def _columns(body: Any, separator: str, types: list[Any], quoted: bool) -> list[Any]:
-    keys, odd_rows = positions(len(types)), []
-
-    def skip_if_blank(row: Any) -> str:
-        if row.text.strip(f' \t"\x1a{separator}'):
+    def skip(row: Any) -> str:
+        if row.text.strip(f' \t"\x1a{mark}'):
             odd_rows.append(row)
         return "skip"
 
-    known = {key: kind for key, kind in zip(keys, types, strict=True) if kind is not None}
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(body),
-        pyarrow.csv.ReadOptions(column_names=keys, block_size=max(1 << 20, 256 * len(keys))),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, invalid_row_handler=skip_if_blank, newlines_in_values=quoted
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=known, null_values=[""], true_values=[], false_values=[]
-        ),
-    )
+    columns = csv.read_csv(
+        pa.BufferReader(content),
+        csv.ReadOptions(column_names=list(named), block_size=max(1 << 20, 256 * len(types))),
+        csv.ParseOptions(delimiter=mark, invalid_row_handler=skip, newlines_in_values=quoted),
+        csv.ConvertOptions(column_types=named, null_values=[""]),
+    ).columns
     if odd_rows:
-        row = odd_rows[0]
+        raise _ragged(odd_rows[0].text, odd_rows[0].actual_columns, len(types))
+    if quoted and "\n" in str(last := columns[-1][-1]) and not content.rstrip().endswith(b'"'):
+        raise ValueError(f"the quote before {str(last)[:20]!r} is never closed")
+    return columns
+
+
+def _ragged(row: str, n_cells: int, width: int) -> ValueError:
+    return ValueError(f"the row {row[:60]!r} has {n_cells} cells, but the table has {width}")
+
+
+def _members_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: Reading) -> Any:
+    rows = [rows[0], *(row for _, row in islice(layout.read_rows(text, mark), top + 1, None))]
+    if odd := [row for row in rows if len(row) != len(rows[0])]:
+        raise _ragged(mark.join(odd[0]), len(odd[0]), len(rows[0]))
+    corner = (row[: layout.HEAD_ROWS] for row in rows[: layout.HEAD_COLUMNS])
+    turned = list(map(list, zip(*corner, strict=True)))
+    if (count := reading.name_columns) is None:
+        count = int(_has_header(turned, reading))
+        while more := bool(count and turned[count + 2 :]) and layout.is_more_names(turned[count:]):
+            count += 1
+        if more is None:
+            raise ValueError(f"column {count + 1} could be names or a sample; pass --name-columns")
+    names = [" ".join(row[:count]).strip() for row in rows] if count else None
+    # The file's own header has the samples' names, after a word such as "method" or "gene".
+    ids = rows[0][count:]
+    if names and len(set(ids)) == len(ids) and (ids[20:] or not all(map(layout.is_number, ids))):
+        names[0] = next((name for name in rows[0][:count] if name in reading.named), "")
+    return names, [pa.chunked_array([row[count:]], pa.string()) for row in rows]
+
+
+def _without_blank_rows(table: Table, reading: Reading) -> Table:
+    blank, columns = np.True_, table.columns.values()
+    for column in columns:
+        if not (blank := blank & _blank(column)).any():
+            return table
+    choice = "drop" if {"", *reading.ids} & set(table.columns) else reading.blank_rows
+    if choice is None and any((_blank(column) > blank).any() for column in columns):
         raise ValueError(
-            f"the row {row.text[:60]!r} has {row.actual_columns} cells, but the table has "
-            f"{row.expected_columns}"
-        )
-    if pa.binary() in table.schema.types:
-        raise UnicodeError
-    return table.columns
-
-
-def _may_be_blank(column: Any) -> bool:
-    return bool(column.null_count) or pa.types.is_string(column.type)
-
-
-def _is_blank(column: Any) -> Any:
-    if pa.types.is_string(column.type):
-        return pc.match_substring_regex(column, r"^\s*$")
-    return pc.is_null(column)
-
-
-def _drop_blanks(sheet: Sheet, blank_rows: str | None, has_ids: bool) -> None:
-    """Drop the empty rows and unnamed empty columns that spreadsheets leave."""
-    for place in reversed(range(len(sheet.columns))):
-        column, unnamed = sheet.columns[place], not (sheet.has_header and sheet.names[place])
-        if (
-            unnamed
-            and sheet.names[1:]
-            and _may_be_blank(column)
-            and pc.all(_is_blank(column)).as_py()
-        ):
-            del sheet.names[place], sheet.columns[place]
-    if not all(map(_may_be_blank, sheet.columns)):
-        return
-    blanks = [_is_blank(column) for column in sheet.columns]
-    blank = reduce(pc.and_, blanks)
-    n_blank = pc.sum(blank).as_py()
-    if not n_blank or (blank_rows == "keep" and not has_ids):
-        return
-    gaps_mean_missing = any(pc.sum(cells).as_py() > n_blank for cells in blanks)
-    if blank_rows is None and not has_ids and gaps_mean_missing:
-        raise ValueError(
-            f"{n_blank} rows are all empty, and may be spacing or samples without labels; "
+            f"{blank.sum()} rows are all empty, and may be spacing or samples without labels; "
             "pass --blank-rows drop or --blank-rows keep"
         )
-    sheet.columns = [column.filter(pc.invert(blank)) for column in sheet.columns]
-    sheet.notes.append(f"skipped {n_blank:,} empty rows")
+    if choice != "keep":
+        table.columns = {name: column.filter(~blank) for name, column in table.columns.items()}
+        table.notes.append(f"{table.path}: skipped {blank.sum():,} empty rows")
+    return table
+
+
+def _blank(column: Any) -> Any:
+    if pa.types.is_string(column.type):
+        return numpy_of(pc.binary_length(pc.utf8_trim_whitespace(column))) == 0
+    return numpy_of(column.is_null()) if column.null_count else np.False_

@@ -1,28 +1,36 @@
-"""Write results: to standard output, or whole and at once to a file."""
+"""Write results, in the format that the output's suffix names."""
 
-import csv
-import io
+import gzip
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from .._files import atomic_write
+from .._files import atomic_write, check_writable
 from ._arrow import arrow_of, may_contain, pc
 
-OWN_COLUMNS = ("id", "label", "confidence")
-_FORMULA = r"'*[=+\-@]"
+_SIGNS = "=+-@\N{FULLWIDTH EQUALS SIGN}"
+_FORMULA = r"['\s\pZ]*[=+\-@\x{ff1d}]"
 _SIGNED_NUMBER = r"^[+-][0-9.]+$"
+_PARQUET = (".parquet", ".pq")
+TABLES = (".csv", ".tsv", ".tab", ".gz", *_PARQUET)
+LABELS = (*TABLES, ".npy")
+# A file is never written under a suffix that promises another of these formats.
+_FORMATS = (
+    *LABELS, ".npz", ".json", ".jsonl", ".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz",
+    ".zst", ".feather", ".arrow", ".h5", ".h5ad", ".png", ".svg", ".pdf",
+)  # fmt: skip
 
 
 def guarded(texts: Any) -> Any:
     """Put an apostrophe before what a spreadsheet would run as a formula."""
-    if not may_contain(texts, "=+-@"):
+    if not may_contain(texts, _SIGNS):
         return texts
     risky = pc.match_substring_regex(texts, f"^{_FORMULA}")
     risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
@@ -35,74 +43,112 @@ def unguarded(texts: Any) -> Any:
     return pc.replace_substring_regex(texts, f"^'({_FORMULA})", r"\1")
 
 
-def check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
-    taken = [path for path in inputs if path and path != "-"]
-    for output in filter(None, outputs):
-        same_name = os.path.realpath(output) in map(os.path.realpath, taken)
-        existing = filter(os.path.exists, taken) if os.path.isfile(output) else ()
-        if same_name or any(os.path.samefile(output, path) for path in existing):
-            raise ValueError(f"Writing to {output} would replace another file of this command.")
-        taken.append(output)
+def _suffix(path: str | None) -> str:
+    """That of the content, below any .gz."""
+    return Path((path or "").lower().removesuffix(".gz")).suffix
+
+
+def check_outputs(inputs: Sequence[str | None], *outputs: tuple[str | None, Sequence[str]]) -> None:
+    """Refuse before the work what could not be written after it: each a path, and its formats."""
+    taken = [path for path in inputs if path]
+    for path, formats in outputs:
+        if path is None or path == "-":
+            continue
+        for suffix in (Path(path.lower()).suffix, _suffix(path)):
+            if suffix in _FORMATS and suffix not in formats:
+                raise ValueError(f"{path} cannot be {suffix}; it can be {', '.join(formats)}.")
+        check_writable(path)
+        if any(_would_change(path, other) for other in taken):
+            raise ValueError(f"Writing to {path} would replace another file of this command.")
+        taken.append(path)
+
+
+def _would_change(output: str, other: str) -> bool:
+    with suppress(OSError):
+        theirs = os.fstat(sys.stdin.fileno()) if other == "-" else os.stat(other)
+        if os.path.samestat(os.stat(output), theirs):
+            return os.path.isfile(output)
+    return Path(output).resolve().is_relative_to(Path(other).resolve())
 
 
 @contextmanager
-def destination(path: str | None) -> Iterator[BinaryIO]:
+def destination(path: str | None) -> Iterator[Any]:
+    """A file that lands whole, gzipped if its name says so; or standard output."""
     if path is None or path == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        try:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            # The reader has left, as `head` does; Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    elif path.lower().endswith(".gz"):
+        with atomic_write(path) as file, gzip.GzipFile("", "wb", 6, file, mtime=0) as stream:
+            yield stream
     else:
         with atomic_write(path) as file:
             yield file
 
 
-def write_labels(
-    file: BinaryIO, path: str | None, ids: Any, labels: np.ndarray, confidence: Any, raw_ids: bool
-) -> None:
-    """In the format that the path's suffix names; `confidence` is a function that returns it."""
-    name = (path or "").lower()
-    if name.endswith(".npy"):
-        if ids is not None:
-            raise ValueError("A .npy file cannot hold the ids: write CSV or Parquet.")
-        np.save(file, labels)
-        return
-    numbers = [arrow_of(labels), arrow_of(np.round(confidence(), 6))]
-    columns = numbers if ids is None else [ids, *numbers]
-    names = OWN_COLUMNS[-len(columns) :]
-    if name.endswith((".parquet", ".pq")):
-        import pyarrow.parquet as parquet
+def check_label_format(path: str | None, ids: Any) -> None:
+    if _suffix(path) == ".npy" and ids is not None:
+        raise ValueError("A .npy file cannot hold the ids: write CSV or Parquet.")
 
-        parquet.write_table(pa.Table.from_arrays(columns, names), file)
+
+def write_labels(
+    path: str | None,
+    ids: Any,
+    labels: np.ndarray,
+    confidence: Callable[[], Any] | None,
+    raw_ids: bool,
+) -> None:
+    if _suffix(path) == ".npy":
+        with destination(path) as file:
+            is_text = labels.dtype == object
+            np.save(file, np.array(_as_arrow(labels).fill_null(""), str) if is_text else labels)
         return
-    separator = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
-    quoted = ids is not None and may_contain(ids, f'"\r\n{separator}')
-    if ids is not None and not raw_ids:
-        columns[0] = guarded(ids)
+    columns = {
+        "id": ids,
+        "label": _as_arrow(labels),
+        "confidence": confidence and _as_arrow(confidence()),
+    }
+    write_table(path, {name: x for name, x in columns.items() if x is not None}, raw_ids)
+
+
+def _as_arrow(values: np.ndarray) -> Any:
+    if values.dtype.kind in "iuf":
+        return arrow_of(values.round(6))
+    return pa.array([None if name is None else str(name) for name in values], pa.string())
+
+
+def write_rows(path: str | None, rows: list[dict[str, Any]]) -> None:
+    """Scores, one dict a row; a cell is empty where a row lacks the score."""
+    if _suffix(path) not in _PARQUET:
+        rows = [{name: _rounded(value) for name, value in row.items()} for row in rows]
+    names = dict.fromkeys(name for row in [max(rows, key=len), *rows] for name in row)
+    write_table(path, {name: pa.array([row.get(name) for row in rows]) for name in names})
+
+
+def _rounded(value: Any) -> Any:
+    return float(f"{value:.10g}") if isinstance(value, float) else value
+
+
+def write_table(path: str | None, columns: dict[str, Any], raw_ids: bool = False) -> None:
+    if _suffix(path) in _PARQUET:
+        from pyarrow import parquet
+
+        with destination(path) as file:
+            parquet.write_table(pa.Table.from_arrays(list(columns.values()), list(columns)), file)
+        return
+    separator = "\t" if _suffix(path) in (".tsv", ".tab") else ","
+    texts = {name: column for name, column in columns.items() if pa.types.is_string(column.type)}
+    quoted = any(may_contain(column, f'"\r\n{separator}') for column in texts.values())
+    columns = columns | {
+        name: guarded(column) for name, column in texts.items() if not (raw_ids and name == "id")
+    }
     options = pyarrow.csv.WriteOptions(
         include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none"
     )
-    with _compressed(file, name.endswith(".gz")) as stream:
-        stream.write((separator.join(names) + "\n").encode())
-        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), stream, options)
-
-
-@contextmanager
-def _compressed(file: BinaryIO, wanted: bool) -> Iterator[Any]:
-    if wanted:
-        import gzip
-
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) as stream:
-            yield stream
-    else:
-        yield file
-
-
-def write_scores(path: str | None, rows: list[dict[str, Any]]) -> None:
-    """One row a dict, whose first entry is its name."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(rows[0])
-    names = guarded(pa.array([next(iter(row.values())) for row in rows])).to_pylist()
-    for name, row in zip(names, rows, strict=True):
-        writer.writerow([name, *(f"{value:.10g}" for value in list(row.values())[1:])])
     with destination(path) as file:
-        file.write(text.getvalue().encode())
+        file.write((separator.join(columns) + "\n").encode())
+        table = pa.Table.from_arrays(list(columns.values()), list(columns))
+        pyarrow.csv.write_csv(table, file, options)
