@@ -8,6 +8,10 @@ FAR_FINER = 10
 FAR_FINER_IF_DISTINCT = 4
 # Ensembles draw k up to the root of n, so twice that is no sign of anything.
 PLAUSIBLE_ROOTS = 2
+# Beyond chance, a fine clustering keeps this share of its pairs in a coarser one. Counts do not.
+NESTED_SHARE = 0.25
+# Rows enough to hold thousands of such pairs, where there are any.
+LABELS_TO_JUDGE_COLUMNS = 1 << 20
 # A long table has a sample, a member and a label, and seldom more than two other columns.
 LONG_TABLE_COLUMNS = range(3, 6)
 # Each member of a long table labels at least this share of the samples.

@@ -78,6 +78,11 @@ def test_minus_one_in_a_result_is_never_a_cluster():
     assert numbered_labels(result, 3, None, -1, "x")[0].tolist() == [0, 0, -1]
 
 
+def test_new_samples_may_be_records():
+    result = cs.ivc({"a": [0, 0, 1], "b": [0, 0, 1]}, 2)
+    assert result.predict([{"b": 1, "a": 1}, {"a": 0, "b": 0}]).tolist() == [1, 0]
+
+
 def test_positions():
     assert positions(np.array([3, 1]), pd.Index([1, 2, 3]), "x").tolist() == [1, -1, 0]
     assert positions(pd.Index([7, 7]), np.array([7, 7]), "x") is None
@@ -111,6 +116,9 @@ COLUMNS = {
     "bytes": lambda: np.array([b"a", b"-1", b"b", b"a"]),
     "object bytes": lambda: np.array([b"a", b"-1", b"b", "a"], object),
     "string_view": lambda: pa.array(["a", None, "b", "a"], pa.string_view()),
+    "dictionary of views": lambda: pa.array(
+        ["a", None, "b", "a"], pa.string_view()
+    ).dictionary_encode(),
     "chunks": lambda: pa.chunked_array([["a", None], [], ["b", "a"]], pa.string()),
     "float16": lambda: pa.array(np.array([1, 0, 2, 1], "f2"), mask=np.arange(4) == 1),
     "uuid": lambda: pa.array([KEYS[0], None, KEYS[1], KEYS[0]], pa.uuid()),

@@ -70,6 +70,25 @@ def test_fine_clusterings_pass():
         cs.Ensemble(pd.DataFrame(linkages).assign(record_id=rows))
 
 
+def test_a_far_finer_member_passes_if_it_nests_in_the_others():
+    truth, within = RNG.integers(4, size=3000), RNG.integers(60, size=3000)
+    frame = pd.DataFrame({"a": truth, "b": truth // 2})
+    assert cs.Ensemble(frame.assign(fine=truth * 60 + within)).n_clusters[-1] == 240
+    with pytest.raises(ValueError, match="'count'"):
+        cs.Ensemble(frame.assign(count=RNG.integers(240, size=3000) + 10 * truth))
+
+
+def test_dicts_and_arrays_are_refused_only_on_plain_evidence():
+    assert cs.Ensemble({"alone": np.arange(N), "a": TRUTH}).n_members == 2
+    with pytest.raises(ValueError, match="'customer_id'"):
+        cs.Ensemble({"customer_id": np.arange(N), "a": TRUTH})
+    long = np.array([(i, j, CODES[i, j]) for i in range(N) for j in range(3)])
+    with pytest.raises(ValueError, match="sample=0, member=1"):
+        cs.Ensemble(long)
+    assert np.array_equal(cs.Ensemble.from_long(long, sample=0, member=1, label=2), CODES)
+    assert cs.Ensemble(long, sample_axis=0).shape == long.shape
+
+
 def test_long_tables(held):
     long = FRAME.assign(cell=IDS).melt("cell", var_name="run", value_name="label")[:-1]
     with pytest.raises(ValueError, match=r"from_long.*sample='cell', member='run'"):

@@ -18,6 +18,8 @@ from .sources import Resident, Source, side_by_side
 
 def pivoted(table: Any, sample: Any, member: Any, label: Any) -> Table:
     """One member a distinct `member`, and one row a distinct `sample`, by first appearance."""
+    if isinstance(table, np.ndarray) and table.ndim == 2:
+        table = dict(enumerate(table.T))
     roles = {"sample": sample, "member": member, "label": label}
     if len(set(roles.values())) < len(roles):
         raise ValueError("sample, member and label must name three different columns.")

@@ -13,11 +13,11 @@ from .distributed import Distributed
 from .factorize import as_missing_label, as_vector, factorize, without_missing
 from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
 from .missing import main_mark, marked, may_be_signs
-from .names import as_names, check_unique, names_of, positions
+from .names import as_names, check_ids, names_of, positions
 from .orientation import check_length, check_orientation, checked_axis, cure_for
 from .orientation import default_axis as default_axis
 from .reading import Opened, check_not_empty, chosen_columns, column_names, ids_of, read, resolved
-from .roles import check_members, check_not_draws
+from .roles import ID_NAME, check_members, check_not_draws, check_not_long
 from .sources import Source
 from .stored import is_stored_array, stream_array
 
@@ -109,12 +109,21 @@ class Ensemble:
         else:
             self.index = as_names(id) if id_column is None else ids_of(data, id)
             check_length(len(self.index), self.n_samples, self.n_members, "id")
-            check_unique(self.index, "id")
+            check_ids(self.index)
+        if columns is None and self.sample_axis != 1:
+            self._check_roles(data, is_table)
+
+    def _check_roles(self, data: Any, is_table: bool) -> None:
+        names = self.member_names or ()
         if self.sample_axis is None and not default_axis(data):
             check_not_draws(self.source)
-        if is_table and columns is None and self.sample_axis != 1:
-            # Columns that are only numbered came from an array, and are taken as one.
-            check_members(self, {x for x in self.member_names or () if not isinstance(x, str)})
+        if is_table and any(isinstance(name, str) for name in names):
+            check_members(self)
+        elif isinstance(data, Mapping) and self.sample_axis is None:
+            # Each entry was put there as a member, so only its name can tell otherwise.
+            check_members(self, {name for name in names if not ID_NAME.fullmatch(str(name))})
+        elif self.sample_axis is None and not default_axis(data):
+            check_not_long(self.source, names or range(self.n_members))
 
     def _read(self, data: Any, columns: list[Any] | None) -> Opened:
         opened = read(data, self.sample_axis, main_mark(self.missing_label), columns)
@@ -142,7 +151,7 @@ class Ensemble:
 
         Parameters
         ----------
-        table : data frame, dict of columns or Parquet path
+        table : data frame, 2-D array, dict of columns or Parquet path
         sample, member, label : column names
             Samples and members come in order of first appearance. An absent row is no vote.
         weights, missing_label

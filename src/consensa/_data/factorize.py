@@ -142,6 +142,8 @@ def _number_arrow(column: Any, what: str) -> tuple[np.ndarray, np.ndarray]:
     # Arrow cannot hash views or extension types in every release.
     views = {"string_view": pa.large_string(), "binary_view": pa.large_binary()}
     plain = views.get(str(kind), getattr(kind, "storage_type", kind))
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(pa.dictionary(column.type.index_type, plain))
     coded = column.cast(plain).dictionary_encode()
     coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
     found = coded.dictionary.cast(kind).to_pylist()

@@ -1,7 +1,7 @@
 """The forms of one clustering: a vector, a result, a dict, a list of sets, or igraph's."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from itertools import chain
 from typing import Any
 
@@ -37,7 +37,7 @@ def labels_and_names(value: Any, what: str) -> tuple[Any, Any]:
         return value, value.index
     if isinstance(value, Mapping):
         return list(value.values()), name_array(list(value))
-    if isinstance(value, Iterator):
+    if isinstance(value, Iterator | ValuesView):
         value = list(value)
     if is_list_of_sets(value):
         return _from_sets(list(value), what)

@@ -103,7 +103,7 @@ def union(all_names: Sequence[Any], what: str) -> tuple[Any, list[np.ndarray | N
     shared = np.bincount(together) > 1
     places: list[np.ndarray | None] = []
     for place, own in enumerate(numbers):
-        if len(own) and not shared[own].any():
+        if 0 < len(own) < len(together) and not shared[own].any():
             raise ValueError(
                 f"{what} {place} shares no sample name with the others: its index begins "
                 f"{_array(all_names[place][:3]).tolist()}. To go by position, pass NumPy arrays."
@@ -134,6 +134,16 @@ def rows_by_name(table: Any, index: Any, what: str, names: Any = None) -> Any:
     if hasattr(table, "iloc"):
         return (table.compute() if is_dask(table) else table).iloc[places]
     return table[places]
+
+
+def check_ids(names: Any) -> None:
+    if hasattr(names, "nlevels"):
+        absent = names.nlevels == 1 and names.hasnans
+    else:
+        absent = names.dtype == object and any(x is None or x != x for x in names.tolist())
+    if absent:
+        raise ValueError("id has missing values, but every sample needs a name.")
+    check_unique(names, "id")
 
 
 def check_unique(names: Any, what: str) -> None:

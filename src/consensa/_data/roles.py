@@ -4,8 +4,9 @@ Each rule reads the members' numbers of clusters, and looks at rows only once th
 """
 
 import re
-from collections.abc import Collection
-from itertools import combinations
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,6 @@ _LONG_CURE = (
     "Read it with Ensemble.from_long(data, sample={sample!r}, member={member!r}, label=...)."
 )
 _DRAWS_CURE = "Pass sample_axis=1 to cluster the columns, or sample_axis=0 to confirm."
-_DRAWS_CHECKED = 1000
 
 
 def check_members(
@@ -41,19 +41,22 @@ def check_members(
     source, n = ensemble.source, ensemble.n_samples
     names = ensemble.member_names or range(1, ensemble.n_members + 1)
     counts = source.vocabulary.n_labels.tolist()
-    if (pair := _long_keys(source, counts)) and names[pair[0]] not in chosen:
-        sample, member = (names[place] for place in pair)
-        raise ValueError(
-            f"This looks like a long table, with one row for each {sample!r} and {member!r}. "
-            + long_cure.format(sample=sample, member=member)
-        )
+    check_not_long(source, names, chosen, long_cure)
     finest = _least_far_finer(counts, n)
-    for name, k in zip(names, counts, strict=True):
-        if (k >= finest or (k == n > 2 and ID_NAME.fullmatch(str(name)))) and name not in chosen:
-            raise ValueError(
-                f"Column {name!r} looks like ids or a measurement, not a clustering: it has "
-                f"{k:,} values in {n:,} rows. {cure.format(name=name)}"
-            )
+    rows = None
+    for place, (name, k) in enumerate(zip(names, counts, strict=True)):
+        if name in chosen or not (k >= finest or k == n > 2):
+            continue
+        if not ID_NAME.fullmatch(str(name)):
+            if k < finest:
+                continue
+            rows = _some_rows(source) if rows is None else rows
+            if _refines(rows[:, place], rows[:, np.less(counts, finest)]):
+                continue
+        raise ValueError(
+            f"Column {name!r} looks like ids or a measurement, not a clustering: it has "
+            f"{k:,} values in {n:,} rows. {cure.format(name=name)}"
+        )
 
 
 def _least_far_finer(counts: list[int], n: int) -> int:
@@ -68,18 +71,52 @@ def _least_far_finer(counts: list[int], n: int) -> int:
     return n + 1
 
 
-def _long_keys(source: Source, counts: list[int]) -> tuple[int, int] | None:
-    """Two columns that span a well-filled grid, in which no cell has two rows."""
-    if len(counts) not in _tuning_data.LONG_TABLE_COLUMNS:
-        return None
-    n = source.n_samples
+def _refines(fine: np.ndarray, coarse: np.ndarray) -> bool:
+    """Whether some coarse member keeps together what `fine` does, well beyond chance."""
+    order = np.random.default_rng(0).permutation(np.flatnonzero(fine))
+    order = order[fine[order].argsort(kind="stable")]
+    paired = fine[order[1:]] == fine[order[:-1]]
+    for member in coarse.T:
+        a, b = member[order[1:][paired]], member[order[:-1][paired]]
+        if n_pairs := np.count_nonzero(both := (a > 0) & (b > 0)):
+            chance = np.square(np.bincount(a[both]) / n_pairs).sum()
+            # Three standard errors, so that a few lucky pairs prove nothing.
+            needed = _tuning_data.NESTED_SHARE + 3 / n_pairs**0.5
+            if np.mean(a[both] == b[both]) - chance > needed * (1 - chance):
+                return True
+    return False
+
+
+def _some_rows(source: Source) -> np.ndarray:
+    """Evenly spaced rows, in canonical codes."""
+    step = -(-source.n_samples * source.n_members // _tuning_data.LABELS_TO_JUDGE_COLUMNS)
+    return np.concatenate(list(source.map(partial(_every, step=step))))
+
+
+def _every(block: Block, step: int) -> np.ndarray:
+    return block.ranks(np.ascontiguousarray(block.codes[-block.start % step :: step]))
+
+
+def check_not_long(
+    source: Source, names: Sequence[Any], chosen: Collection[Any] = (), cure: str = _LONG_CURE
+) -> None:
+    """Refuse two columns that span a well-filled grid, in which no cell has two rows."""
+    if source.n_members not in _tuning_data.LONG_TABLE_COLUMNS:
+        return
+    n, counts = source.n_samples, source.vocabulary.n_labels.tolist()
     most_cells = min(n / _tuning_data.LONG_TABLE_FILL, n * n / 2 / _tuning_data.LONG_TABLE_REPEATS)
-    pairs = [(counts[a] * counts[b], a, b) for a, b in combinations(range(len(counts)), 2)]
-    for n_cells, a, b in sorted(pairs):
-        is_grid = n <= n_cells <= most_cells and max(counts[a], counts[b]) < n
-        if is_grid and all(source.view(np.array([a, b])).map(_has_distinct_rows)):
-            return (a, b) if counts[a] >= counts[b] else (b, a)
-    return None
+    for a, b in permutations(range(len(counts)), 2):
+        is_grid = counts[b] <= counts[a] < n <= counts[a] * counts[b] <= most_cells
+        if (
+            is_grid
+            and names[a] not in chosen
+            and all(source.view(np.array([a, b])).map(_has_distinct_rows))
+        ):
+            raise ValueError(
+                f"This looks like a long table, with one row for each pair of values in the "
+                f"columns {names[a]!r} and {names[b]!r}. "
+                + cure.format(sample=names[a], member=names[b])
+            )
 
 
 def _has_distinct_rows(block: Block) -> bool:
@@ -96,7 +133,7 @@ def check_not_draws(source: Source, cure: str = _DRAWS_CURE) -> None:
         or vocabulary.names[0] not in (0, 1)
     ):
         return
-    ranks = next(rows for rows in source.map(_first_rows) if len(rows)).astype(np.int64)
+    ranks = _some_rows(source).astype(np.int64)
     if not ranks.all():
         return
     labels = vocabulary.names[vocabulary.starts[:-1] + ranks - 1] - vocabulary.names[0]
@@ -107,7 +144,3 @@ def check_not_draws(source: Source, cure: str = _DRAWS_CURE) -> None:
             "Each row of data numbers its clusters in order of first appearance, as MCMC draws "
             f"do, so the rows look like the members. {cure}"
         )
-
-
-def _first_rows(block: Block) -> np.ndarray:
-    return block.ranks(block.codes[:_DRAWS_CHECKED])

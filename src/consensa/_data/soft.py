@@ -18,7 +18,9 @@ _SHARES_PER_STEP = 1 << 16
 def is_soft(member: Any) -> bool:
     if isinstance(member, list | tuple):
         return (
-            len(member) > 0 and isinstance(member[0], list | np.ndarray) and np.ndim(member[0]) == 1
+            len(member) > 0
+            and isinstance(member[0], list | tuple | np.ndarray)
+            and np.ndim(member[0]) == 1
         )
     return len(getattr(member, "shape", ())) == 2
 
@@ -28,7 +30,9 @@ def seats_of(member: Any, what: str) -> np.ndarray:
     try:
         shares = member.tocsr() if hasattr(member, "tocsr") else np.asarray(member, np.float64)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{what} must be 1D labels, or a matrix of shares ({error}).") from error
+        raise ValueError(
+            f"{what} must be 1D labels, a matrix of shares, or clusters that are each a set."
+        ) from error
     n, k = shares.shape
     seats = np.empty((n, _tuning_data.SOFT_SEATS), np.min_scalar_type(-k - 1))
     step = max(1, _SHARES_PER_STEP // max(k, 1))

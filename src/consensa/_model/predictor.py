@@ -1,6 +1,6 @@
 """Read new samples in the terms of the ensemble that a model was fitted to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -59,6 +59,8 @@ class Predictor:
             else:
                 data = [[label] for label in data]
             sample_axis = 1
+        elif sample_axis is None and isinstance(data, list | tuple) and self._are_records(data):
+            sample_axis = 0
         # Other columns may be anything, such as ids or features.
         columns = None
         if self.member_names is not None and sample_axis != (not isinstance(data, Mapping)):
@@ -71,6 +73,11 @@ class Predictor:
         opened = read(data, sample_axis, self._mark, columns)
         check_not_empty(opened.source.n_samples, opened.source.n_members)
         return opened
+
+    def _are_records(self, items: Sequence[Any]) -> bool:
+        """Whether each item is a dict of one sample, by the members' names."""
+        names = {name for name in self.member_names or () if isinstance(name, str)}
+        return all(isinstance(x, Mapping) and not names.isdisjoint(x) for x in items)
 
     def _stand_ins(self, opened: Opened, columns: np.ndarray) -> tuple[Source, np.ndarray]:
         """Deal new shares as the fitted ones were; where those were hard, the likeliest votes."""
