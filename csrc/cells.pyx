@@ -138,6 +138,66 @@ cdef inline Step pop(Step* heap, Py_ssize_t last) noexcept:
     return first
 
 
+cdef match_highest(
+    const int64_t[::1] bounds, const int64_t[::1] columns, const double[::1] gains,
+    Py_ssize_t n_columns,
+):
+    """Match greedily among the rows' highest cells, first where a row or column has no choice.
+
+    That is Karp and Sipser's rule. It leaves few rows to search, as among ties each of the last
+    ones would search the whole table. Vertices are the rows and then the columns; each cell is two
+    links, one in the list of either end.
+    """
+    cdef Py_ssize_t n_rows = bounds.shape[0] - 1, n = n_rows + n_columns
+    result = np.full(n_rows, -1, INT64)
+    cdef int64_t[::1] chosen = result, first = np.full(n, -1, INT64), choices = zeros(n, INT64)
+    cdef int64_t[:, ::1] links = empty((2 * gains.shape[0], 2), INT64)  # the far end; the next
+    cdef int64_t[::1] forced = empty(n, INT64)
+    cdef Py_ssize_t ends[2]
+    cdef Py_ssize_t row, cell, side, link, other, n_forced = 0, unforced = 0
+    cdef double highest
+    for row in range(n_rows):
+        highest = 0
+        for cell in range(bounds[row], bounds[row + 1]):
+            highest = max(highest, gains[cell])
+        # Backward, so that of tied cells a list has the first in front.
+        for cell in range(bounds[row + 1] - 1, bounds[row] - 1, -1):
+            ends[0], ends[1] = row, n_rows + columns[cell]
+            for side in range(2 if gains[cell] == highest > 0 else 0):
+                link = 2 * cell + side
+                links[link, 0], links[link, 1] = ends[1 - side], first[ends[side]]
+                first[ends[side]] = link
+                choices[ends[side]] += 1
+    for other in range(n - 1, -1, -1):
+        if choices[other] == 1:
+            forced[n_forced] = other
+            n_forced += 1
+    while n_forced or unforced < n_rows:
+        if n_forced:
+            n_forced -= 1
+            ends[0] = forced[n_forced]
+        else:
+            ends[0] = unforced
+            unforced += 1
+        if choices[ends[0]] <= 0:
+            continue
+        link = first[ends[0]]
+        while choices[links[link, 0]] <= 0:
+            link = links[link, 1]
+        ends[1] = links[link, 0]
+        chosen[min(ends[0], ends[1])] = link // 2
+        choices[ends[0]] = choices[ends[1]] = 0
+        for side in range(2):
+            link = first[ends[side]]
+            while link >= 0:
+                other, link = links[link, 0], links[link, 1]
+                choices[other] -= 1
+                if choices[other] == 1:
+                    forced[n_forced] = other
+                    n_forced += 1
+    return result
+
+
 def match(
     const int64_t[::1] bounds, const int64_t[::1] rows, const int64_t[::1] columns,
     const double[::1] gains, Py_ssize_t n_columns,
@@ -148,7 +208,7 @@ def match(
     column up. Prices keep profit[row] + price[column] >= gain, with equality on the matches.
     """
     cdef Py_ssize_t n_rows = bounds.shape[0] - 1
-    result = np.full(n_rows, -1, INT64)
+    result = match_highest(bounds, columns, gains, n_columns)
     cdef int64_t[::1] chosen = result, owner = np.full(n_columns, -1, INT64)
     cdef int64_t[::1] via = empty(n_columns, INT64), reached = empty(n_columns, INT64)
     cdef double[::1] profit = zeros(n_rows), price = zeros(n_columns)
@@ -158,7 +218,11 @@ def match(
     cdef Step step
     cdef Py_ssize_t root, row, column, cell, i, size, n_reached, last_row, last_column, turn = 0
     cdef double best, here, further
-    for root in range(n_rows):
+    for row in range(n_rows):
+        if chosen[row] >= 0:
+            owner[columns[chosen[row]]], profit[row] = row, gains[chosen[row]]
+    cdef int64_t[::1] roots = np.flatnonzero(result < 0).astype(INT64)
+    for root in roots:
         for cell in range(bounds[root], bounds[root + 1]):
             profit[root] = max(profit[root], gains[cell] - price[columns[cell]])
         row, here, size, n_reached = root, 0, 0, 0

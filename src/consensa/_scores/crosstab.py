@@ -8,7 +8,7 @@ import numpy as np
 from .. import _kernels
 from .._data.cells import Cells
 from .._data.ensemble import is_deferred, numbered_labels, vector_source
-from .._data.factorize import FractionalLabels, as_missing_label
+from .._data.factorize import FractionalLabels, as_missing_label, is_plain
 from .._data.missing import is_missing
 from .._data.sources import Source
 from .._model.result import Consensus
@@ -57,11 +57,11 @@ class Crosstab(NamedTuple):
 
 
 def _unlabelled(places: np.ndarray, names: np.ndarray, marks: Any) -> np.ndarray:
+    """Whether each place, in `names` or just past either end, is of an unlabelled sample."""
     occurs, lacking = np.zeros((2, len(names) + 1), bool)
-    occurs[places] = True
-    occurs[-1], lacking[-1] = False, True
-    lacking[occurs] = is_missing(names[occurs[:-1]], marks)
-    return lacking[places]
+    occurs[places] = lacking[-1] = True
+    lacking[:-1][occurs[:-1]] = is_missing(names[occurs[:-1]], marks)
+    return lacking.take(places) if lacking[occurs].any() else np.zeros(len(places), bool)
 
 
 def _of_integers(table: Any) -> Crosstab:
@@ -78,14 +78,35 @@ def check_lengths(n_a: int, n_b: int, what: tuple[str, str]) -> None:
         )
 
 
+def numbered(vector: Any, what: str) -> tuple[Any, np.ndarray]:
+    """As `numbered_labels`, but compact integers are only shifted, so some names may not occur."""
+    if is_plain(vector) and vector.dtype.kind == "i" and len(vector):
+        low, high = int(vector.min()), int(vector.max())
+        if high - low < min(2 * len(vector), 2**30):
+            numbers = np.subtract(
+                vector, low, dtype=np.int32 if max(-low, high) < 2**31 else np.int64
+            )
+            return numbers.astype(np.int32, copy=False), low + np.arange(high - low + 1)
+    return numbered_labels(vector, None, None, None, what)
+
+
+def without_marks(vector: Any, missing_label: Any, what: str) -> np.ndarray:
+    """A number for each label, and -1 for an unlabelled sample."""
+    numbers, names = numbered(vector, what)
+    numbers, marks = np.asarray(numbers), as_missing_label(missing_label)
+    if marks == -1 and names.dtype != object and names.min(initial=0) >= 0:
+        return numbers
+    return np.where(_unlabelled(numbers, names, marks), -1, numbers)
+
+
 def crosstab(pair: Joined, what: tuple[str, str], sample_weight: Any = None) -> Crosstab:
     a, b, names = pair
     if sample_weight is None and (table := _tabulate(a, b, threads_for)) is not None:
         return _of_integers(table)
-    rows, names_a = numbered_labels(a, None, None, None, what[0])
+    rows, names_a = numbered(a, what[0])
     if sample_weight is None and is_deferred(b):
         return _streamed(rows, names_a, vector_source(b, None, what[1]), what)
-    columns, names_b = numbered_labels(b, None, None, None, what[1])
+    columns, names_b = numbered(b, what[1])
     check_lengths(len(rows), len(columns), what)
     rows, columns = _filled(rows, len(names_a)), _filled(columns, len(names_b))
     if sample_weight is None:

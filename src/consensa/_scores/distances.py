@@ -20,9 +20,16 @@ def dense(X: Any) -> np.ndarray:
     return X.toarray() if is_sparse(X) else X
 
 
+def dense_if_cheap(X: Any) -> Any:
+    """Each row is allowed four values more than it stores, so that a narrow matrix is dense."""
+    n, d = X.shape
+    cheap = is_sparse(X) and n * d <= _tuning_metrics.DENSE_ENOUGH * (X.nnz + 4 * n)
+    return X.toarray() if cheap else X
+
+
 def squared_norms(X: Any) -> np.ndarray:
     if is_sparse(X):
-        return X.multiply(X) @ np.ones(X.shape[1])
+        return X.power(2) @ np.ones(X.shape[1])
     return np.einsum("ij,ij->i", X, X)
 
 
@@ -30,14 +37,14 @@ def scale_of(X: Any) -> float:
     """A power of two, so an exact factor, after which squares neither overflow nor vanish."""
     values = X.data if is_sparse(X) else X
     largest = max(float(values.max(initial=0)), -float(values.min(initial=0)))
-    return 2.0 ** -max(int(np.frexp(largest)[1]), -1000)
+    return 1.0 if 1e-50 < largest < 1e50 else 2.0 ** -max(int(np.frexp(largest)[1]), -1000)
 
 
 def rescaled(X: Any) -> Any:
-    """A copy in float64, with no value past 1."""
-    if is_sparse(X):
-        return X.astype(np.float64) * scale_of(X)
-    return np.multiply(X, scale_of(X), dtype=np.float64, order="C")
+    """In float64, and safe to square. A sparse matrix is a copy, as SciPy tidies it in place."""
+    scale = scale_of(X)
+    X = X.astype(np.float64) if is_sparse(X) else np.require(X, np.float64, ["C", "A"])
+    return X if scale == 1 else X * scale
 
 
 def unit_rows(X: Any) -> tuple[Any, np.ndarray]:
@@ -45,10 +52,9 @@ def unit_rows(X: Any) -> tuple[Any, np.ndarray]:
     X = rescaled(X)
     norms = np.sqrt(squared_norms(X))
     norms[zero := norms == 0] = 1
-    if is_sparse(X):
-        X.data /= norms.repeat(np.diff(X.indptr))
-    else:
-        X /= norms[:, None]
+    if not is_sparse(X):
+        return X / norms[:, None], zero
+    X.data /= norms.repeat(np.diff(X.indptr))
     return X, zero
 
 
@@ -56,11 +62,12 @@ class SparseSquares:
     """Squared distances to the rows of a CSR matrix."""
 
     def __init__(self, others: Any) -> None:
-        self.others, self.columns, self.norms = others, others.T.tocsr(), squared_norms(others)
+        self.others, self.norms = others, squared_norms(others)
+        self.columns = dense_if_cheap(others.T.tocsr())
 
     def __call__(self, X: Any) -> np.ndarray:
         norms = squared_norms(X)[:, None] + self.norms
-        squares = norms - 2 * (X @ self.columns).toarray()
+        squares = norms - 2 * dense(X @ self.columns)
         # Inner products lose the digits of near pairs, so those are taken from differences.
         rows, columns = np.nonzero(squares < _tuning_metrics.NEAR_PAIR * norms)
         for part in chunks(len(rows), 100 * int(np.diff(self.others.indptr).max() + 1)):

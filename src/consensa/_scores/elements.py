@@ -15,8 +15,10 @@ def similarity_by_sample(
     counted = (rows >= 0) & (alone | (columns >= 0))
     in_a, in_b = (np.bincount(side + 1, sizes * counted)[side + 1] for side in (rows, columns))
     larger = np.maximum(in_a, in_b * (columns >= 0))
-    scores = np.where(counted, ratio(sizes, larger, 1), np.nan)[cells]
-    if alone and len(singles := np.flatnonzero((b < 0) & (a >= 0))):
+    scores = np.divide(sizes, larger, out=np.full(len(rows), np.nan), where=counted & (larger > 0))
+    scores = scores.take(cells)
+    if alone and b.min(initial=0) < 0:
+        singles = np.flatnonzero((b < 0) & (a >= 0))
         own = 1 if weights is None else ratio(self_pairs(weights[singles]), weights[singles], 0)
         scores[singles] = ratio(own, larger[cells[singles]], 1)
     return scores

@@ -20,14 +20,8 @@ def silhouettes(X: Any, labels: np.ndarray, metric: Any, options: dict[str, Any]
     """`labels` are 0, 1, ..., each in use."""
     sizes = np.bincount(labels)
     route = None if options or callable(metric) else metric
-    n, d = X.shape
-    if (
-        is_sparse(X)
-        and route != "precomputed"
-        and n * d <= _tuning_metrics.DENSE_ENOUGH * (X.nnz + 4 * n)
-    ):
-        X = X.toarray()
-    with progress_bar(None, "silhouette", total=n):
+    X = X if metric == "precomputed" else distances.dense_if_cheap(X)
+    with progress_bar(None, "silhouette", total=len(labels)):
         if route in ("sqeuclidean", "cosine"):
             own, nearest = _reduced(_by_centres(X, labels, sizes, route == "cosine"), labels, sizes)
         elif route == "euclidean" and not is_sparse(X):
@@ -80,7 +74,11 @@ def _by_centres(
     first, present = np.zeros(k, np.intp), np.flatnonzero(~zero)
     first[labels[present]] = present
     anchors = X[first]
-    gaps = X - (anchors[labels] if is_sparse(X) else anchors.take(labels, axis=0))
+    if is_sparse(X):
+        gaps = X - anchors[labels]
+    else:
+        gaps = anchors.take(labels, axis=0)
+        np.subtract(X, gaps, out=gaps)
     counts = np.bincount(labels, ~zero, k)
     means = csc_matrix((~zero / np.maximum(counts, 1)[labels], labels, np.arange(n + 1)), (k, n))
     shifts = (means.tocsr() if is_sparse(X) else means) @ gaps

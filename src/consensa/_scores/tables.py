@@ -45,19 +45,21 @@ def add_up(places: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
     return totals
 
 
-def cell_numbers(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each sample's cell, and each cell's row and column, for numbers from -1 to 2**31.
-
-    Some of the cells may be empty.
-    """
-    height, width = (int(side.max(initial=0)) + 2 for side in (a, b))
+def _places(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each sample's place in a flat table whose first row and column are -1; and its width."""
+    width = int(b.max(initial=0)) + 2
     places = np.multiply(a, width, dtype=np.int64)
     places += b
     places += width + 1
-    small = height * width <= len(a)
-    numbers, places = (places, np.arange(height * width)) if small else number_rows(places)
-    rows, columns = np.divmod(places, width)
-    return numbers, rows - 1, columns - 1
+    return places, width
+
+
+def cell_numbers(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each sample's cell, and the row and column of each cell. Some may be empty."""
+    places, width = _places(a, b)
+    size = int(places.max(initial=0)) + 1
+    numbers, places = (places, np.arange(size)) if size <= len(a) else number_rows(places)
+    return numbers, places // width - 1, places % width - 1
 
 
 def cells_of(a: np.ndarray, b: np.ndarray) -> Cells:
@@ -66,8 +68,10 @@ def cells_of(a: np.ndarray, b: np.ndarray) -> Cells:
     if table is not None:
         cells = Cells(*table.cells())
     else:
-        numbers, rows, columns = cell_numbers(a, b)
-        cells = Cells(rows, columns, np.bincount(numbers, minlength=len(rows)))
+        # Sorting reads memory in order, as a hash table of this many cells would not.
+        places, width = _places(a, b)
+        places, counts = np.unique(places, return_counts=True)
+        cells = Cells(places // width - 1, places % width - 1, counts)
     return cells.where(_counted(cells))
 
 

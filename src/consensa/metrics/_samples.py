@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._data.ensemble import numbered_labels
-from .._data.factorize import as_missing_label
 from .._scores.coassociation import consensus_by_item
-from .._scores.crosstab import check_lengths
+from .._scores.crosstab import check_lengths, without_marks
 from .._scores.elements import similarity_by_sample
 from .._scores.joining import joined, sample_weights
 from .._scores.members import in_order_of, numbered_on
@@ -55,9 +53,8 @@ def element_centric(
     """
     alone = counts_unlabelled(missing)
     if not is_ensemble(b, weights):
-        pair, marks = joined(a, b, ("a", "b")), as_missing_label(missing_label)
-        x = np.asarray(numbered_labels(pair.a, None, None, marks, "a")[0])
-        y = np.asarray(numbered_labels(pair.b, None, None, marks, "b")[0])
+        pair = joined(a, b, ("a", "b"))
+        x, y = without_marks(pair.a, missing_label, "a"), without_marks(pair.b, missing_label, "b")
         check_lengths(len(x), len(y), ("a", "b"))
         return similarity_by_sample(x, y, _weights(sample_weight, len(x), pair.names), alone)
     ensemble = as_ensemble(b, weights, sample_axis, missing_label)
