@@ -11,6 +11,7 @@ from .block import Block
 from .combine import concatenated, pivoted
 from .distributed import Distributed
 from .factorize import as_missing_label, as_vector, factorize, without_missing
+from .forms import taken
 from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
 from .missing import main_mark, marked, may_be_signs
 from .names import as_names, check_ids, names_of, positions
@@ -283,7 +284,7 @@ def numbered_labels(
     places = positions(own, index, what)
     numbers, names = _numbered(vector, missing_label, what)
     if places is not None:
-        numbers, kept = factorize(np.append(numbers, np.int32(-1))[places], -1, what)
+        numbers, kept = factorize(taken(np.asarray(numbers), places), -1, what)
         names = names[kept]
     if n_samples is not None:
         check_length(len(numbers), n_samples, None, what)
