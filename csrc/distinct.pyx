@@ -194,9 +194,9 @@ cdef class RowIndex:
 
 
 def number_range(
-    const whole_t[:] values, int64_t low, int32_t[::1] table, int32_t[::1] out, int64_t[::1] names
+    const whole_t[:] values, int64_t low, int32_t[::1] table, int32_t[::1] out, int64_t[::1] first
 ):
-    """Number integers through a zeroed table that starts at `low`, and list them in `names`.
+    """Number integers through a zeroed table that starts at `low`, and note where each is first.
 
     Return how many there are, or -1 if one is outside the table.
     """
@@ -210,7 +210,7 @@ def number_range(
             if at >= width:
                 found = -1
                 break
-            number, names[found] = table[at], values[i]
+            number, first[found] = table[at], i
             found += number == 0
             number = number if number else found
             table[at], out[i] = number, number - 1

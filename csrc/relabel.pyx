@@ -38,6 +38,17 @@ def recode(
         )
 
 
+def least_codes(const code_t[:, ::1] codes, int32_t[::1] out, int n_threads):
+    """Write each row's least code but for 0; that only if it has no other."""
+    cdef Py_ssize_t i, j
+    cdef code_t least
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        least = <code_t>-1
+        for j in range(codes.shape[1]):
+            least = min(least, <code_t>(codes[i, j] - 1))
+        out[i] = <code_t>(least + 1)
+
+
 def first_samples(const int32_t[::1] labels, Py_ssize_t unseen, int64_t start, int64_t[::1] first):
     """Lower first[label] to its first sample, numbered from `start`, for `unseen` labels."""
     cdef Py_ssize_t i

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _kernels, _tuning
 from .._threads import chunks, threads_for, zeros_apart
 from .cells import Cells, Counts
-from .vocabulary import Vocabulary, starts_of
+from .vocabulary import Vocabulary, code_type, starts_of
 
 # Not a power of two, at which the columns would compete for the same cache lines.
 _CACHED_ROWS = 251 * 64
@@ -43,9 +43,7 @@ class Block:
     ) -> "Block":
         """Wrap codes that are the vocabulary's own ranks."""
         offsets = vocabulary.starts + np.arange(len(vocabulary.starts))
-        slots = np.arange(1, len(vocabulary) + 1)
-        slots += vocabulary.owners
-        return cls(codes, offsets, slots, vocabulary, repeats)
+        return cls(codes, offsets, vocabulary.slots, vocabulary, repeats)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -53,6 +51,10 @@ class Block:
     @cached_property
     def n_slots(self) -> int:
         return int(self.offsets[-1]) + 1
+
+    @property
+    def is_canonical(self) -> bool:
+        return self.slots is vars(self.vocabulary).get("slots")
 
     def select(self, members: np.ndarray) -> "Block":
         vocabulary = self.vocabulary.select(members)
@@ -79,6 +81,8 @@ class Block:
     def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
         """Restate the block's codes, or some rows of them, as canonical ones."""
         codes = self.codes if codes is None else codes
+        if self.is_canonical:
+            return codes.astype(code_type(self.vocabulary.n_labels.max(initial=0)), order="C")
         by_slot = np.zeros(self.n_slots, self.vocabulary.ranks.dtype)
         by_slot[self.slots] = self.vocabulary.ranks
         out = np.empty(codes.shape, by_slot.dtype)

@@ -92,11 +92,13 @@ def _encode_by_numbering(table: Table, missing_label: Any) -> Block:
     members = table.members
 
     def encode_member(member: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        numbers, labels = _number_by_table(members[member], missing_label) or factorize(
-            members[member], missing_label, table.describe(member)
-        )
-        first_rows = np.full(len(labels), len(numbers), np.int64)
-        _kernels.relabel.first_samples(numbers, len(labels), 0, first_rows)
+        numbered = _number_by_table(members[member], missing_label)
+        if numbered is None:
+            numbers, labels = factorize(members[member], missing_label, table.describe(member))
+            first_rows = np.full(len(labels), len(numbers), np.int64)
+            _kernels.relabel.first_samples(numbers, len(labels), 0, first_rows)
+        else:
+            numbers, labels, first_rows = numbered
         codes = np.add(numbers, 1, dtype=code_type(len(labels)), casting="unsafe")
         return codes, labels, first_rows
 
@@ -114,8 +116,8 @@ def _encode_by_numbering(table: Table, missing_label: Any) -> Block:
     return Block.canonical(codes, Vocabulary(starts, names, first_rows))
 
 
-def _number_by_table(labels: Any, missing_label: Any) -> tuple[np.ndarray, np.ndarray] | None:
-    """As `factorize`, without hashing, for integers that are not far above their count."""
+def _number_by_table(labels: Any, missing_label: Any) -> tuple[np.ndarray, ...] | None:
+    """As `factorize`, with the first rows and without hashing, for integers of up to a few n."""
     if not (
         is_plain(labels)
         and labels.flags.aligned
@@ -123,9 +125,12 @@ def _number_by_table(labels: Any, missing_label: Any) -> tuple[np.ndarray, np.nd
     ):
         return None
     n = len(labels)
-    numbers, names = np.empty(n, np.int32), np.empty(n, np.int64)
+    numbers, first_rows = np.empty(n, np.int32), np.empty(n, np.int64)
     table = np.zeros(4 * n - _LOWEST, np.int32)
-    found = _kernels.distinct.number_range(labels, _LOWEST, table, numbers, names)
+    found = _kernels.distinct.number_range(labels, _LOWEST, table, numbers, first_rows)
     if found < 0:
         return None
-    return without_missing(numbers, names[:found].copy(), marks_of(missing_label))
+    first_rows = first_rows[:found].copy()
+    names = labels[first_rows].astype(np.int64, copy=False)
+    numbers, names = without_missing(numbers, names, marks_of(missing_label))
+    return numbers, names, first_rows[numbers[first_rows] >= 0] if len(names) < found else first_rows

@@ -46,8 +46,16 @@ class Vocabulary:
     @cached_property
     def ranks(self) -> np.ndarray:
         """Each base cluster's canonical code: its place in its member, from 1."""
-        ranks = np.arange(1, len(self) + 1) - self.starts[self.owners]
-        return ranks.astype(code_type(self.n_labels.max(initial=0)))
+        ranks = np.arange(1, len(self) + 1, dtype=np.uint32)
+        ranks -= self.starts[:-1].astype(np.uint32).repeat(self.n_labels)
+        return ranks.astype(code_type(self.n_labels.max(initial=0)), copy=False)
+
+    @cached_property
+    def slots(self) -> np.ndarray:
+        """Each base cluster's slot in a block of canonical codes."""
+        slots = np.arange(1, len(self) + 1)
+        slots += self.owners
+        return slots
 
     def span(self, member: int) -> slice:
         return slice(self.starts[member], self.starts[member + 1])

@@ -14,10 +14,21 @@ from .._threads import chunks, threads_for
 
 
 def distinct_block(block: Block) -> tuple[Block, np.ndarray]:
-    """Return the distinct rows with their repeats, and each row's place among them."""
+    """Return the distinct rows, in canonical codes with their repeats, and each row's place.
+
+    They are in order of their earliest base cluster. That brings alike rows together, and so turns
+    the random reads of every later pass into nearly sequential ones.
+    """
     rows, codes = number_rows(block.codes)
+    codes = codes if block.is_canonical else block.ranks(codes)
+    earliest = np.empty(len(codes), np.int32)
+    _kernels.relabel.least_codes(codes, earliest, threads_for(codes.size))
+    order, _ = _kernels.sparse_counts.sort_rows(earliest, None, earliest.max() + 1)
+    places = np.empty(len(codes), np.int32)
+    places[order] = np.arange(len(codes), dtype=np.int32)
+    _kernels.relabel.rename(rows, places, threads_for(4 * len(rows)))
     repeats = np.bincount(rows, block.repeats).astype(np.int64, copy=False)
-    return replace(block, codes=codes, repeats=repeats), rows
+    return Block.canonical(codes.take(order, axis=0), block.vocabulary, repeats), rows
 
 
 def majority_clusters(
@@ -27,7 +38,7 @@ def majority_clusters(
 ) -> tuple[np.ndarray, int]:  # fmt: skip
     """Merge until no two groups average above `threshold` or, given `k`, until that many are left.
 
-    Return each row's cluster, numbered by first row and -1 without votes, and their number. The
+    Return each row's cluster, or -1 if it has no votes, and the number of clusters. The
     groups are at first the distinct rows, or the clusters of `start`, where -1 is a row alone.
     With `keep_held`, a group that a majority holds exactly joins another only above one half.
     `distinct` promises that no two rows are equal. Few groups are linked exactly, in quadratic

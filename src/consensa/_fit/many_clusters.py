@@ -56,7 +56,7 @@ def fit_linkage(
         distinct=True, exact=not is_default,
     )  # fmt: skip
     counts = block.count(clusters, k)
-    model, objective = _model(block, clusters, counts, voters)
+    model, objective = model_of_rows(block, clusters, counts, voters)
     done = Sweep(counts, clusters=clusters[rows])
     if not isinstance(source, Resident):
         done = Sweep(counts, done.first_samples())
@@ -66,11 +66,11 @@ def fit_linkage(
 def extend_many(job: Job, clusters: np.ndarray, k: int) -> Fit:
     """The coreset's rows keep their clusters; any other row gets the one it is most typical of."""
     sample, clusters = job.coreset.sample, clusters.astype(np.int32, copy=False)
-    model, _ = _model(sample, clusters, sample.count(clusters, k), job.voters)
+    model, _ = model_of_rows(sample, clusters, sample.count(clusters, k), job.voters)
     return scored(model, sweep(job.rows.source, model), shares, job.voters)
 
 
-def _model(
+def model_of_rows(
     block: Block, clusters: np.ndarray, counts: Counts, voters: Voters
 ) -> tuple[Model, float]:
     """A model that gives the block's distinct rows their clusters, and the objective of `ipvc`."""
