@@ -27,11 +27,14 @@ cdef struct Cell:
 
 
 cdef struct Base:
-    int64_t start
-    int32_t length
     uint32_t size
     int32_t member
-    # The place of its largest cell, if it has more than `Rule.whole`.
+
+
+cdef struct List:
+    # Where a base cluster's cells are, in order of group, and the place of the largest among them.
+    int64_t start
+    int32_t length
     int32_t largest
 
 
@@ -63,8 +66,10 @@ cdef struct State:
     Rule rule
     Group* groups
     Base* bases
+    List* lists
+    # The same cells, by group and by base cluster.
     Cell* cells
-    Cell* lists
+    Cell* listed
     const double* weights
     double weight
     Py_ssize_t m
@@ -86,6 +91,10 @@ cdef inline float similarity(
             <double>state.totals[a.leaf * m + j] * state.totals[b.leaf * m + j] * state.weights[j]
         )
     return agreeing / pairs
+
+
+cdef inline double weighted(const State* state, Cell cell) noexcept nogil:
+    return cell.count * state.weights[state.bases[cell.key].member]
 
 
 cdef inline bint outranks(const State* state, int32_t a, int32_t b) noexcept nogil:
@@ -147,12 +156,12 @@ cdef bint gather(
     return fits
 
 
-cdef inline Py_ssize_t place_in(const State* state, const Base* base, int32_t group) noexcept nogil:
+cdef inline Py_ssize_t place_in(const State* state, const List* base, int32_t group) noexcept nogil:
     """The last place in the base cluster's list whose group is not after this one, or 0."""
     cdef Py_ssize_t half, low = 0, n = base.length
     while n > 1:
         half = n // 2
-        low += half if state.lists[base.start + low + half].key <= group else 0
+        low += half if state.listed[base.start + low + half].key <= group else 0
         n -= half
     return low
 
@@ -163,7 +172,7 @@ cdef bint meet(const State* state, int32_t own, Sums* met) noexcept nogil:
     In a long list only its neighbours and the largest are met: say if there was one.
     """
     cdef const Group* group = &state.groups[own]
-    cdef const Base* base
+    cdef const List* base
     cdef const Cell* others
     cdef Cell cell
     cdef Py_ssize_t i, at, low, high, window = state.rule.window
@@ -171,8 +180,8 @@ cdef bint meet(const State* state, int32_t own, Sums* met) noexcept nogil:
     cdef bint unseen = False
     for i in range(group.start, group.start + group.length):
         cell = state.cells[i]
-        base = &state.bases[cell.key]
-        others, weight = state.lists + base.start, cell.count * state.weights[base.member]
+        base = &state.lists[cell.key]
+        others, weight = state.listed + base.start, weighted(state, cell)
         low, high = 0, base.length
         if high > state.rule.whole:
             # A group that found nobody looks further away the next time.
@@ -189,7 +198,7 @@ cdef bint meet(const State* state, int32_t own, Sums* met) noexcept nogil:
 cdef double agreement(const State* state, int32_t b, Sums* labels) noexcept nogil:
     """With group b, of the group whose weighted counts are `labels`. It reads the shorter."""
     cdef const Group* other = &state.groups[b]
-    cdef const Base* base
+    cdef const List* base
     cdef Cell cell
     cdef Py_ssize_t i
     cdef double total = 0
@@ -198,8 +207,8 @@ cdef double agreement(const State* state, int32_t b, Sums* labels) noexcept nogi
             total += get(labels, state.cells[i].key) * state.cells[i].count
         return total
     for i in range(labels.size):
-        base = &state.bases[labels.items[i].key]
-        cell = state.lists[base.start + place_in(state, base, b)]
+        base = &state.lists[labels.items[i].key]
+        cell = state.listed[base.start + place_in(state, base, b)]
         total += labels.items[i].value * cell.count if cell.key == b else 0
     return total
 
@@ -239,25 +248,24 @@ cdef bint search(const State* state, Py_ssize_t first, Py_ssize_t last) noexcept
     """Find the best partner of each of the groups first:last."""
     cdef Sums met = no_sums(), labels = no_sums()
     cdef Group* group
-    cdef const Base* base
+    cdef const List* base
     cdef Py_ssize_t own, i, most
     cdef bint unseen, fits = True
     for own in range(first, last):
         group, most = &state.groups[own], 0
         group.best, group.height = -1, 0
         for i in range(group.start, group.start + group.length):
-            base = &state.bases[state.cells[i].key]
+            base = &state.lists[state.cells[i].key]
             most += base.length if base.length <= state.rule.whole else state.rule.window + 1
-            prefetch(state.lists + base.start)
-            prefetch(&state.bases[state.cells[i + AHEAD].key])
+            prefetch(state.listed + base.start)
+            prefetch(&state.lists[state.cells[i + AHEAD].key])
         fits = restart(&met, most) and restart(&labels, group.length)
         if not fits:
             break
         unseen = meet(state, own, &met)
         if unseen:
             for i in range(group.start, group.start + group.length):
-                base = &state.bases[state.cells[i].key]
-                add(&labels, state.cells[i].key, state.cells[i].count * state.weights[base.member])
+                add(&labels, state.cells[i].key, weighted(state, state.cells[i]))
             rescore(state, own, &met, &labels)
         else:
             for i in range(met.size):
@@ -273,7 +281,6 @@ cdef bint search(const State* state, Py_ssize_t first, Py_ssize_t last) noexcept
 cdef void absorb(const State* state, Group* hub, Sums* counts, int64_t start) noexcept nogil:
     """Let each follower join that is still nearly as close to the hub as anyone was."""
     cdef Group* group = hub
-    cdef Cell cell
     cdef Py_ssize_t i, m = state.m
     cdef double agreeing
     cdef float height
@@ -284,10 +291,7 @@ cdef void absorb(const State* state, Group* hub, Sums* counts, int64_t start) no
         height = group.height
         if group != &state.groups[hub.follower]:
             for i in range(group.start, group.start + group.length):
-                cell = state.cells[i]
-                agreeing += (
-                    get(counts, cell.key) * cell.count * state.weights[state.bases[cell.key].member]
-                )
+                agreeing += get(counts, state.cells[i].key) * weighted(state, state.cells[i])
             height = similarity(state, hub, group, agreeing)
             if height <= max(hub.bar, group.bar) or not is_good(
                 state, height, max(hub.height, group.height)
@@ -386,7 +390,7 @@ cdef class Rounds:
             if state.groups[g].tries:
                 state.groups[n_groups] = state.groups[g]
                 n_groups, n_cells = n_groups + 1, n_cells + state.groups[g].length
-        self.arrays.pop("lists", None)
+        self.arrays.pop("listed", None)
         _still_read = self.arrays["bases"], self.arrays["cells"]
         # The second half takes the cells of the merged groups.
         cdef Cell* cells = <Cell*>self.allocate("cells", (2 * n_cells + AHEAD) * sizeof(Cell))
@@ -402,10 +406,10 @@ cdef class Rounds:
         for i in range(n_cells):
             prefetch(&state.bases[cells[i + AHEAD].key])
             base = &state.bases[cells[i].key]
-            if base.length >= 0:
-                bases[n_bases] = Base(0, 0, base.size, base.member, 0)
-                base.length, n_bases = ~n_bases, n_bases + 1
-            cells[i].key = ~base.length
+            if base.member >= 0:
+                bases[n_bases] = base[0]
+                base.member, n_bases = ~n_bases, n_bases + 1
+            cells[i].key = ~base.member
         _still_read = None
         state.cells, state.bases = cells, bases
         self.n_groups, self.n_bases, self.n_cells = n_groups, n_bases, n_cells
@@ -414,25 +418,26 @@ cdef class Rounds:
 
     cdef int fill_lists(self) except -1:
         cdef State* state = &self.state
-        cdef Cell* lists = <Cell*>self.allocate("lists", self.n_cells * sizeof(Cell))
-        cdef Base* base
+        state.lists = <List*>self.allocate("lists", self.n_bases * sizeof(List))
+        cdef Cell* listed = <Cell*>self.allocate("listed", self.n_cells * sizeof(Cell))
+        cdef List* base
         cdef Py_ssize_t g, i, at = 0
         for i in range(self.n_cells):
-            prefetch(&state.bases[state.cells[i + AHEAD].key])
-            state.bases[state.cells[i].key].length += 1
+            prefetch(&state.lists[state.cells[i + AHEAD].key])
+            state.lists[state.cells[i].key].length += 1
         for i in range(self.n_bases):
-            base = &state.bases[i]
+            base = &state.lists[i]
             base.start, base.length, at = at, 0, at + base.length
         for g in range(self.n_groups):
             for i in range(state.groups[g].start, state.groups[g].start + state.groups[g].length):
-                prefetch(&state.bases[state.cells[i + AHEAD].key])
-                prefetch(lists + state.bases[state.cells[i + AHEAD // 2].key].start)
-                base = &state.bases[state.cells[i].key]
-                lists[base.start + base.length] = Cell(g, state.cells[i].count)
-                if state.cells[i].count > lists[base.start + base.largest].count:
+                prefetch(&state.lists[state.cells[i + AHEAD].key])
+                prefetch(listed + state.lists[state.cells[i + AHEAD // 2].key].start)
+                base = &state.lists[state.cells[i].key]
+                listed[base.start + base.length] = Cell(g, state.cells[i].count)
+                if state.cells[i].count > listed[base.start + base.largest].count:
                     base.largest = base.length
                 base.length += 1
-        state.lists = lists
+        state.listed = listed
         return 0
 
     def search(self, Py_ssize_t first, Py_ssize_t last, int n_threads):

@@ -194,9 +194,10 @@ cdef class RowIndex:
 
 
 def number_range(
-    const whole_t[:] values, int64_t low, int32_t[::1] table, int32_t[::1] out, int64_t[::1] first
+    const whole_t[:] values, int64_t low, int32_t[::1] table, int32_t[::1] out, int64_t[::1] names,
+    int64_t[::1] first,
 ):
-    """Number integers through a zeroed table that starts at `low`, and note where each is first.
+    """Number integers through a zeroed table that starts at `low`, noting each and its first place.
 
     Return how many there are, or -1 if one is outside the table.
     """
@@ -210,7 +211,7 @@ def number_range(
             if at >= width:
                 found = -1
                 break
-            number, first[found] = table[at], i
+            number, names[found], first[found] = table[at], values[i], i
             found += number == 0
             number = number if number else found
             table[at], out[i] = number, number - 1

@@ -83,13 +83,13 @@ def modes(
 def agreement(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
     const int32_t[::1] vote_rows, const int32_t[::1] vote_columns, const double[::1] votes,
-    const double[::1] weights,
+    const int64_t[::1] owners, const double[::1] weights,
 ):
     """The weighted mean of the votes that the samples' labels give to their own clusters."""
     cdef Py_ssize_t i, vote = 0
     cdef double mass, total = 0, agreeing = 0
     for i in range(rows.shape[0]):
-        mass = counts[i] * weights[columns[i]]
+        mass = counts[i] * weights[owners[columns[i]]]
         total += mass
         while vote < votes.shape[0] and (
             place_of(vote_rows[vote], vote_columns[vote]) <= place_of(rows[i], columns[i])

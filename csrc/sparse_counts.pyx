@@ -2,7 +2,7 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from cython.parallel cimport prange
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t
 
 import numpy as np
 
@@ -74,7 +74,7 @@ cdef struct Walk:
     # Whether the slots outgrow the cache.
     bint is_wide
     # For each slot, its latest cell and that cell's row + 1.
-    int64_t* latest
+    uint32_t* latest
     int32_t* rows
     int64_t* values
 
@@ -97,10 +97,11 @@ cdef void walk_rows(
     cdef const int64_t* offsets = walk.offsets
     cdef const code_t* row
     cdef const code_t* soon
-    cdef int64_t* latest = walk.latest
+    cdef uint32_t* latest = walk.latest
     cdef int64_t* values = walk.values
     cdef int32_t* rows = walk.rows
-    cdef int64_t amount, cell, at
+    cdef int64_t amount, at
+    cdef uint32_t cell
     for label in range(first, last):
         for i in range(walk.bounds[label], walk.bounds[label + 1]):
             prefetch(codes + row_of(walk, min(i + 16, last_entry)) * walk.m + low)
@@ -111,7 +112,7 @@ cdef void walk_rows(
             row, amount = codes + row_of(walk, i) * walk.m, amount_of(walk, i)
             for j in range(low, high):
                 at = 2 * (offsets[j] + row[j])
-                cell = latest[at] + (latest[at + 1] != label + 1)
+                cell = latest[at] + (latest[at + 1] != <uint32_t>(label + 1))
                 latest[at], latest[at + 1] = cell, label + 1
                 if values:
                     rows[cell] = label
@@ -144,7 +145,7 @@ def tabulate(
     cdef Py_ssize_t n_slots = offsets[codes.shape[1]] + 1
     if bounds[0] == bounds[k]:
         return empty(0, INT32), empty(0, INT32), empty(0, INT64)
-    cdef int64_t[:, ::1] latest = zeros((n_slots, 2), INT64)
+    cdef uint32_t[:, ::1] latest = zeros((n_slots, 2), np.uint32)
     cdef Walk walk = Walk(
         &offsets[0], &order[0], &bounds[0], NULL, codes.shape[1], n_slots > 1 << 15,
         &latest[0, 0], NULL, NULL,
@@ -154,6 +155,8 @@ def tabulate(
     walk_all(&walk, &codes[0, 0], k, n_threads)
     for slot in range(n_slots):
         found += latest[slot, 0]
+    if found > UINT32_MAX:
+        raise MemoryError("The table of counts has more than four billion cells.")
     cells = empty(found, INT32), empty(found, INT32), zeros(found, INT64)
     cdef int32_t[::1] rows = cells[0], columns = cells[1]
     cdef int64_t[::1] values = cells[2]

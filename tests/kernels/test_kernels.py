@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 import consensa as cs
 from consensa._data.cells import Cells
 from consensa._data.pairs import Pairs
-from consensa._model.votes import DenseVotes, SparseVotes, Votes
+from consensa._model.votes import CellVotes, DenseVotes, SparseVotes, Votes
 from consensa._solvers.kmeans import kmeans
 from consensa._solvers.linkage import Tree
 from consensa._threads import thread_limit
@@ -25,6 +25,7 @@ SHAPES = [
     (9001, 3, 300, 17),
     (90_001, 9, 900, 200),
     (70_000, 2, 70_000, 40),
+    (120_000, 8, 200, 300),
 ]
 
 
@@ -76,6 +77,36 @@ def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, form, n_thread
     ranked = np.sort(np.pad(scores, [(0, 0), (1, 0)])) * packed.scale
     assert np.array_equal(packed.scores(block), scores * packed.scale)
     assert np.array_equal([tops, margins], [ranked[:, -1], ranked[:, -1] - ranked[:, -2]])
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+@pytest.mark.parametrize(("n", "m", "n_labels", "k"), [*SHAPES, (4000, 6, 150, 400)])
+def test_votes_by_cells_equal_the_whole_table(n, m, n_labels, k, n_threads):
+    block, _, rng = random_block(n, m, n_labels)
+    table = np.maximum(rng.integers(-90, 9, (k, len(block.vocabulary))), 0) / 8
+    # Some labels vote for nearly every cluster.
+    table[:, ::5] = rng.integers(4, size=table[:, ::5].shape) / 8
+    arguments = Votes(cells_in(table)), k, rng.integers(1, 4, m).astype(float), block
+    dense, by_cells = np.empty((2, 2, n), np.int32)
+    with thread_limit(n_threads):
+        expected = DenseVotes(*arguments, 1).best(block, *dense)
+        assert np.array_equal(CellVotes(*arguments, 1, 500).best(block), expected)
+        assert np.array_equal(CellVotes(*arguments, 1, 500).best(block, *by_cells), expected)
+    assert np.array_equal(by_cells, dense)
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.uint32])
+@pytest.mark.parametrize("step", [1, 3, 1000])
+def test_large_labels_are_numbered_as_they_appear(dtype, step):
+    labels = (np.random.default_rng(0).integers(80_000, size=(80_000, 3)) * step).astype(dtype)
+    ensemble = cs.Ensemble(labels, missing_label=int(labels[5, 1]))
+    vocabulary = ensemble.source.vocabulary
+    for j, member in enumerate(labels.T):
+        first = np.sort(np.unique(member, return_index=True)[1])
+        first, numbers = first[member[first] != labels[5, 1]], ensemble.member(j)
+        assert np.array_equal(vocabulary.first_rows[vocabulary.span(j)], first)
+        assert np.array_equal(vocabulary.names[vocabulary.span(j)], member[first])
+        assert np.array_equal(np.append(member[first], labels[5, 1])[numbers], member)
 
 
 def test_products_and_highest_rows_of_cells():

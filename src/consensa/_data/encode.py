@@ -125,12 +125,13 @@ def _number_by_table(labels: Any, missing_label: Any) -> tuple[np.ndarray, ...] 
     ):
         return None
     n = len(labels)
-    numbers, first_rows = np.empty(n, np.int32), np.empty(n, np.int64)
+    numbers, (names, first_rows) = np.empty(n, np.int32), np.empty((2, n), np.int64)
     table = np.zeros(4 * n - _LOWEST, np.int32)
-    found = _kernels.distinct.number_range(labels, _LOWEST, table, numbers, first_rows)
+    found = _kernels.distinct.number_range(labels, _LOWEST, table, numbers, names, first_rows)
     if found < 0:
         return None
+    numbers, names = without_missing(numbers, names[:found].copy(), marks_of(missing_label))
     first_rows = first_rows[:found].copy()
-    names = labels[first_rows].astype(np.int64, copy=False)
-    numbers, names = without_missing(numbers, names, marks_of(missing_label))
-    return numbers, names, first_rows[numbers[first_rows] >= 0] if len(names) < found else first_rows
+    if len(names) < found:
+        first_rows = first_rows[numbers[first_rows] >= 0]
+    return numbers, names, first_rows

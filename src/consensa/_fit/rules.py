@@ -49,4 +49,5 @@ def modes(counts: Counts, voters: Voters) -> Votes:
 
 def disagreement(counts: Counts, votes: Votes, voters: Voters) -> float:
     """The mean shortfall from 1 of the votes that samples get for their own cluster."""
-    return 1 - _kernels.rules.agreement(*counts.cells, *votes.cells, voters.cluster_weights)
+    owners = voters.vocabulary.owners
+    return 1 - _kernels.rules.agreement(*counts.cells, *votes.cells, owners, voters.weights)

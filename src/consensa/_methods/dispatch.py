@@ -44,7 +44,8 @@ def consensus(
     method : str, default "auto"
         The name of a method's function, such as "ipvc". Each takes the options below.
     features : array of shape (n_samples, n_features), optional
-        What the samples were clustered on. Only the default method uses it.
+        What the samples were clustered on. Only the default method uses it. Of an AnnData, its
+        option `representation` says which matrix.
     graph : graph or adjacency matrix, optional
         The network whose nodes were clustered. Only the default method uses it.
     weights, sample_axis, missing_label

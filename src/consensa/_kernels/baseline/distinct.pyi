@@ -12,5 +12,5 @@ class RowIndex:
 
 def number_objects(values: Iterable[Any], out: ndarray) -> list[Any]: ...
 def number_range(
-    values: ndarray, low: int, table: ndarray, out: ndarray, first: ndarray
+    values: ndarray, low: int, table: ndarray, out: ndarray, names: ndarray, first: ndarray
 ) -> int: ...

@@ -30,6 +30,7 @@ def agreement(
     vote_rows: ndarray,
     vote_columns: ndarray,
     votes: ndarray,
+    owners: ndarray,
     weights: ndarray,
 ) -> float: ...
 def widest_changes(
