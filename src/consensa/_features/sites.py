@@ -201,4 +201,6 @@ def read_reports(
     for member, own, report in zip(labels, np.split(rows, bounds[:-1]), loaded, strict=True):
         member[own] = report.labels
     weights = report_weights(loaded, weighting)
-    return Ensemble(labels.T[order], id=ids[order], sample_axis=0, weights=weights, missing_label=(-1,))
+    return Ensemble(
+        labels.T[order], id=ids[order], sample_axis=0, weights=weights, missing_label=(-1,)
+    )

@@ -1,13 +1,11 @@
 """The default method, guided by features or a graph."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _tuning, _tuning_features
+from .. import _tuning_features
 from .._checks import positive_int, seed_from, warn
 from .._data.block import Block
 from .._data.coreset import rows_at
@@ -16,7 +14,6 @@ from .._data.graphs import graph_on
 from .._data.matrices import as_features, as_numbers, row_names
 from .._data.names import rows_by_name
 from .._data.voters import Voters
-from .._fit.agglomeration import distinct_block
 from .._fit.communities import communities
 from .._fit.finish import check_options
 from .._fit.guide import Guide, drawn_rows, feature_graph, judged, own_cuts

@@ -41,7 +41,9 @@ class GraphTree:
         # The graph's components come last, the smallest first.
         tops = np.setdiff1d(np.arange(n + done), children[:done])
         tops = tops[volumes[tops].argsort(kind="stable")]
-        children[done:] = np.c_[np.append(tops[0], np.arange(n + done, 2 * n - 2))[: len(tops) - 1], tops[1:]]
+        children[done:] = np.c_[
+            np.append(tops[0], np.arange(n + done, 2 * n - 2))[: len(tops) - 1], tops[1:]
+        ]
         volumes[n + done :], heights[n + done :] = volumes[tops].cumsum()[1:], np.inf
         for t, ((a, b), weight) in enumerate(zip(children.tolist(), between.tolist(), strict=True)):
             cuts[n + t] = max(cuts[a] + cuts[b] - 2 * weight, 0)
@@ -76,7 +78,9 @@ class GraphTree:
         inner = np.append(np.zeros(n), self.between * (1 / volumes[self.children]).sum(axis=1))
         outer = self.cuts / volumes / (1 + 1e-9 - volumes / volumes[-1])
         floors = floor + _tuning_features.CUT_PRIOR / volumes
-        best = (np.log(np.maximum((inner + floors) / (outer + floors), 1)) * volumes**power).tolist()
+        best = (
+            np.log(np.maximum((inner + floors) / (outer + floors), 1)) * volumes**power
+        ).tolist()
         whole, children = np.zeros(2 * n - 1, bool), self.children.tolist()
         for t, (a, b) in enumerate(children[:-1]):
             whole[n + t] = best[n + t] >= best[a] + best[b]
