@@ -7,7 +7,7 @@ import numpy as np
 from .._scores.coassociation import consensus_by_item
 from .._scores.crosstab import check_lengths, without_marks
 from .._scores.elements import similarity_by_sample
-from .._scores.joining import joined, sample_weights
+from .._scores.joining import joined, listed, sample_weights
 from .._scores.members import in_order_of, numbered_on
 from ._external import counts_unlabelled
 from ._members import as_ensemble, is_ensemble
@@ -51,7 +51,7 @@ def element_centric(
     >>> cs.metrics.element_centric([0, 0, 1, 1], [0, 0, 1, 2])
     array([1. , 1. , 0.5, 0.5])
     """
-    alone = counts_unlabelled(missing)
+    a, alone = listed(a), counts_unlabelled(missing)
     if not is_ensemble(b, weights):
         pair = joined(a, b, ("a", "b"))
         x, y = without_marks(pair.a, missing_label, "a"), without_marks(pair.b, missing_label, "b")
@@ -105,4 +105,6 @@ def item_consensus(
     array([[0.5, 0. ],
            [0.5, 0.5]])
     """
-    return consensus_by_item(labels, as_ensemble(ensemble, weights, sample_axis, missing_label))
+    return consensus_by_item(
+        listed(labels), as_ensemble(ensemble, weights, sample_axis, missing_label)
+    )
