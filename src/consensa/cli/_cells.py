@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
 
+from .._checks import warn
 from .._data.factorize import name_array
 from .._data.roles import ID_NAME
 from .._tuning_cli import MOST_DECIMAL_NAMES
@@ -71,7 +73,7 @@ def labels_of(table: Table, key: str, missing: Sequence[str], known: Collection[
         as_number = np.array([x not in known and (n in known or usual) for x, n, usual in forms])
     elif words.any():
         counts = np.bincount(places) * ~absent
-        _refuse_strays(where, key, names, places, words, counts)
+        _check_strays(where, key, names, places, words, counts)
         most = min(0.75 * counts.sum(), max(MOST_DECIMAL_NAMES, counts.sum() ** 0.5))
         if (numeric | absent).all() and np.count_nonzero(counts) > most and key not in table.chosen:
             raise ValueError(
@@ -82,7 +84,7 @@ def labels_of(table: Table, key: str, missing: Sequence[str], known: Collection[
     return np.ma.masked_array(labels, absent[places]) if absent.any() else labels
 
 
-def _refuse_strays(where: str, key: str, names: Any, places: Any, words: Any, counts: Any) -> None:
+def _check_strays(where: str, key: str, names: Any, places: Any, words: Any, counts: Any) -> None:
     """A note or a second header is two of: lone, the one word among numbers, the column's name."""
     signs = int(words.sum() == 1 < np.count_nonzero(counts)) + (counts == 1) + (names == key)
     if (stray := words & (signs > 1)).any():
@@ -91,6 +93,10 @@ def _refuse_strays(where: str, key: str, names: Any, places: Any, words: Any, co
             "Remove the row if it is a note or a second header; if it means no label, pass it as "
             "--missing."
         )
+    if len(lone := names[counts == 1]) == 1:
+        letters = np.array([re.sub(r"\W", "", normalize("NFKC", x).casefold()) for x in names])
+        if len(alike := names[words & (counts > 1) & (letters == letters[counts == 1])]):
+            warn(f"{where} has {lone[0]!r} once, which counts as another label than {alike[0]!r}.")
 
 
 def numbers_of(table: Table, key: str) -> np.ndarray:

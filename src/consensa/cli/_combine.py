@@ -114,6 +114,8 @@ def combine(
         (plot, PICTURES),
     )
     check_plot(plot)
+    if features and graph:
+        raise ValueError("Pass --features or --graph, not both.")
     method = _method_for(method, features=features, graph=graph, loss=loss, threshold=threshold)
     members = read_members(files, reading, long, weighting)
     check_label_format(output, members.ids)

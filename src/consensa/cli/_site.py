@@ -1,8 +1,5 @@
 """`site`: one site's attributes into a report."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import click
 
 from .._features.sites import site_report
@@ -39,9 +36,7 @@ def site(
     report = site_report(
         X, n_clusters, ids=table.ids.to_pylist(), standardize=standardize, random_state=seed
     )
-    with TemporaryDirectory() as folder:
-        report.save(saved := Path(folder, "report"))
-        with destination(output) as file:
-            file.write(saved.read_bytes())
+    with destination(output) as file:
+        file.write(report.to_bytes())
     say(f"Read {len(X):,} samples and {X.shape[1]} attributes.")
     say(f"Davies-Bouldin {report.davies_bouldin:.3f}; noise has {report.null_davies_bouldin:.3f}.")
