@@ -9,6 +9,7 @@ import numpy as np
 from . import metrics
 from ._checks import check_memory, one_of
 from ._data.ensemble import Ensemble, numbered_labels
+from ._data.labellings import listed
 from ._data.matrices import as_features, as_numbers, is_sparse
 from ._data.names import names_of, rows_by_name
 from ._fit.options import Options
@@ -16,7 +17,6 @@ from ._methods.dispatch import METHODS, consensus
 from ._methods.site_weights import labelled_davies_bouldin
 from ._model.result import Consensus
 from ._scores import formulas
-from ._scores.joining import listed
 from .metrics._external import _Scorer
 
 DEFAULT_METHODS = ("auto", "majority_vote", "ivc", "ipvc", "cspa", "mcla", "hbgf", "lwea")

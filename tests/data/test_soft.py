@@ -45,6 +45,14 @@ def test_every_method_fits_saves_and_predicts(method, tmp_path):
         assert np.array_equal(model.predict(given), result.labels[:99:-1])
 
 
+def test_a_mark_of_zero_spares_column_zero():
+    hard = LABELS[:, 1] + 1
+    expected = cs.ipvc([SOFT[0], hard, ONE_HOT[2]], 3)
+    result = cs.ipvc([SOFT[0], hard, ONE_HOT[2]], 3, missing_label=0)
+    assert np.array_equal(result.confidence, expected.confidence)
+    assert cs.Ensemble([[{0}, {1}], [0, 1]], missing_label=0).n_clusters.tolist() == [2, 1]
+
+
 def test_votes_go_by_share():
     sure = np.repeat([0, 1], 20)
     leaning = np.vstack([np.eye(2)[sure], [0.6, 0.4]])

@@ -1,6 +1,6 @@
 """The Ensemble: m clusterings of n samples, encoded once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from .combine import concatenated, pivoted
 from .distributed import Distributed
 from .factorize import as_missing_label, as_vector, factorize, without_missing
 from .forms import taken
-from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
+from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names, listed
 from .missing import main_mark, marked, may_be_signs
 from .names import as_names, check_ids, names_of, positions
 from .orientation import check_length, check_orientation, checked_axis, cure_for
@@ -100,7 +100,7 @@ class Ensemble:
     def _open(self, data: Any, id: Any, columns: Iterable[Any] | None) -> None:
         id_column = id if np.isscalar(id) else None
         opened = self._read(data, chosen_columns(data, id_column, columns))
-        self.source = _without_marks(opened.source, self.missing_label)
+        self.source = _without_marks(opened.source, self.missing_label, opened.unmarked)
         self.member_names, self.seats = opened.member_names, opened.seats
         is_table = self.member_names is not None and column_names(data) is not None
         if id is None:
@@ -241,10 +241,12 @@ class Ensemble:
         )
 
 
-def _without_marks(source: Source, missing_label: Any) -> Source:
+def _without_marks(source: Source, missing_label: Any, unmarked: Sequence[int] = ()) -> Source:
     """Only a whole member shows which of its labels are marks, so blocks cannot drop them all."""
     dropped = marked(source.vocabulary.names, source.vocabulary.starts, missing_label)
-    return source if dropped is None else source.without(dropped)
+    if dropped is None:
+        return source
+    return source.without(dropped & ~np.isin(source.vocabulary.owners, unmarked))
 
 
 def _numbers(block: Block) -> np.ndarray:
@@ -271,7 +273,7 @@ def numbered_labels(
 
     Return an int32 number a sample, -1 where it has no label, and each number's label.
     """
-    vector, own = labels_and_names(labels, what)
+    vector, own = labels_and_names(labels := listed(labels), what)
     if index is not None and is_dask(labels):
         own = names_of(labels)
     elif index is None and n_samples is not None and is_list_of_sets(labels):
@@ -279,7 +281,7 @@ def numbered_labels(
         if own.dtype == object or own.min(initial=0) < 0 or own.max(initial=0) >= n_samples:
             raise ValueError(f"{what} holds sets of names, but the other input has no names.")
         index = np.arange(n_samples)
-    if missing_label is not None and is_result(labels):
+    if missing_label is not None and (is_result(labels) or is_list_of_sets(labels)):
         missing_label = (-1,)
     places = positions(own, index, what)
     numbers, names = _numbered(vector, missing_label, what)

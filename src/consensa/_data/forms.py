@@ -17,7 +17,8 @@ from .soft import is_soft, seats_of
 class Table:
     """Labels as the user holds them: a plain (n, m) array, or one vector a member.
 
-    With `label_names` the vectors hold places in those, and -1. `seats` has the soft members.
+    With `label_names` the vectors hold places in those, and -1. `seats` has the soft members
+    that are not one-hot. `unmarked` are the members whose labels are ours, and never marks.
     """
 
     labels: np.ndarray | list[Any]
@@ -26,6 +27,7 @@ class Table:
     index: Any = None
     label_names: list[np.ndarray] | None = None
     seats: dict[int, np.ndarray] = field(default_factory=dict)
+    unmarked: Sequence[int] = ()
 
     @property
     def members(self) -> list[Any]:
@@ -41,10 +43,6 @@ class Table:
 
 def _describe(member: int, names: tuple[Any, ...] | None) -> str:
     return f"data: member {member if names is None else names[member]!r}"
-
-
-def is_series(value: object) -> bool:
-    return is_a(value, "pandas", "Series")
 
 
 def as_table(data: Any, sample_axis: int | None = None) -> Table:
@@ -115,36 +113,42 @@ def _from_members(
         members[0] is None or np.isscalar(members[0]) or isinstance(members[0], Set)
     ):
         check_two_dimensions((len(members),))
-    vectors, indexes, seats = [], [], {}
+    vectors, indexes, seats, unmarked = [], [], {}, []
     for place, member in enumerate(members):
         if type(member) is np.ndarray and member.ndim == 1:
             vector, index = member, None
         elif is_soft(member):
             dealt = seats_of(member, _describe(place, names))
-            vector, index = np.ma.masked_less(dealt[:, 0], 0), names_of(member)
+            vector, index = _masked(dealt[:, 0]), names_of(member)
+            unmarked.append(place)
             if (dealt != dealt[:, :1]).any():
                 seats[place] = dealt
         else:
             vector, index = labels_and_names(member, _describe(place, names))
             vector = as_vector(vector, _describe(place, names))
             index = names_of(member) if is_dask(member) else index
-            if is_result(member) and (unlabelled := vector == -1).any():
-                vector = np.ma.masked_array(vector, unlabelled)
+            if is_result(member) or is_list_of_sets(member):
+                vector = _masked(vector)
+                unmarked.append(place)
         vectors.append(vector)
         indexes.append(index)
     index, places = joined(indexes, [len(vector) for vector in vectors], noun)
     mixed = any(x is None for x in indexes) and any(map(is_list_of_sets, members))
     if mixed and not np.array_equal(index, np.arange(len(index))):
         raise ValueError("data mixes sets of names with vectors that have no names.")
-    table = Table(vectors, len(vectors[0]) if vectors else 0, names, index, seats=seats)
+    table = Table(vectors, len(vectors[0]) if vectors else 0, names, index, None, seats, unmarked)
     if all(rows is None for rows in places):
         return table
     numbered = [factorize(vector, None, table.describe(j)) for j, vector in enumerate(vectors)]
     return Table(
         [taken(numbers, rows) for (numbers, _), rows in zip(numbered, places, strict=True)],
         len(index), names, index, [labels for _, labels in numbered],
-        {place: taken(dealt, places[place]) for place, dealt in seats.items()},
+        {place: taken(dealt, places[place]) for place, dealt in seats.items()}, unmarked,
     )  # fmt: skip
+
+
+def _masked(labels: np.ndarray) -> np.ndarray:
+    return np.ma.masked_array(labels, absent) if (absent := labels == -1).any() else labels
 
 
 def joined(indexes: list[Any], lengths: list[int], noun: str) -> tuple[Any, list[Any]]:

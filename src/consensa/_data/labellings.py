@@ -14,6 +14,11 @@ def is_dask(data: Any) -> bool:
     return type(data).__module__.startswith("dask") and hasattr(data, "to_delayed")
 
 
+def listed(value: Any) -> Any:
+    """NetworkX gives some communities as a generator, which can be read only once."""
+    return list(value) if isinstance(value, Iterator | ValuesView) else value
+
+
 def is_result(value: Any) -> bool:
     return hasattr(value, "index") and not hasattr(value, "iloc") and hasattr(value, "labels")
 
@@ -37,8 +42,7 @@ def labels_and_names(value: Any, what: str) -> tuple[Any, Any]:
         return value, value.index
     if isinstance(value, Mapping):
         return list(value.values()), name_array(list(value))
-    if isinstance(value, Iterator | ValuesView):
-        value = list(value)
+    value = listed(value)
     if is_list_of_sets(value):
         return _from_sets(list(value), what)
     if not callable(membership := getattr(value, "membership", len)):

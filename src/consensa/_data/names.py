@@ -55,12 +55,12 @@ def unless_row_counts(index: Any) -> Any:
 
 def from_columns(columns: Sequence[Any], titles: Sequence[Any]) -> Any:
     """Names from one column a level: a pandas Index with these titles, if pandas is there."""
-    levels = [_level(column) for column in columns]
     try:
         import pandas as pd
     except ImportError:
-        arrays = [_array(level) for level in levels]
+        arrays = [_array(_level(column)) for column in columns]
         return arrays[0] if len(arrays) == 1 else name_array(list(zip(*arrays, strict=True)))
+    levels = [x.to_pandas() if hasattr(x, "to_pylist") else _level(x) for x in columns]
     if len(levels) > 1:
         return pd.MultiIndex.from_arrays(levels, names=titles)
     return pd.Index(levels[0], name=titles[0], tupleize_cols=False)
@@ -69,8 +69,7 @@ def from_columns(columns: Sequence[Any], titles: Sequence[Any]) -> Any:
 def _level(column: Any) -> Any:
     if isinstance(column, range) or hasattr(column, "iloc"):
         return column
-    # NumPy knows no time zones, and would turn a dictionary's nulls into its last entry.
-    if hasattr(column, "to_pylist") and not str(column.type).startswith(("int", "uint")):
+    if hasattr(column, "to_pylist"):
         return name_array(column.to_pylist())
     array = name_array(list(column)) if isinstance(column, list | tuple) else np.asarray(column)
     return array.astype(str) if array.dtype.kind == "S" else array

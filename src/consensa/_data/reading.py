@@ -1,7 +1,7 @@
 """From any input to a source of blocks, with the names of its members and samples."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from .block import Block
 from .distributed import Distributed
 from .encode import encode
 from .forms import Table, as_table, check_two_dimensions
-from .labellings import is_dask
+from .labellings import is_dask, listed
 from .names import dask_names, from_columns
 from .sources import Resident, Source
 from .stored import is_parquet, is_stored_array, open_path, stream_array, stream_parquet
@@ -26,10 +26,17 @@ class Opened(NamedTuple):
     member_names: tuple[Any, ...] | None = None
     names: Callable[[], Any] = lambda: None
     seats: Mapping[int, np.ndarray] = {}
+    unmarked: Sequence[int] = ()
 
 
 def resolved(data: Any) -> Any:
-    """Open a path, or run a query."""
+    """Open a path, run a query, and list what could be read only once."""
+    if isinstance(data, np.ndarray):
+        return data
+    if isinstance(data, list | tuple | Iterator):
+        return [listed(item) for item in data]
+    if isinstance(data, Mapping):
+        return {name: listed(item) for name, item in data.items()}
     if isinstance(data, str | os.PathLike):
         return open_path(data)
     return data.collect() if is_a(data, "polars", "LazyFrame") else data
@@ -122,8 +129,11 @@ def _read_arrow(data: Any, sample_axis: int | None, mark: Any, columns: list[Any
 
 def _read_table(table: Table, mark: Any) -> Opened:
     check_not_empty(table.n_samples, table.n_members)
+    mark = None if table.unmarked and mark != -1 else mark
     block = encode(table, mark) if table.label_names is None else encode_numbered(table)
-    return Opened(Resident(block), table.member_names, lambda: table.index, table.seats)
+    return Opened(
+        Resident(block), table.member_names, lambda: table.index, table.seats, table.unmarked
+    )
 
 
 def encode_numbered(table: Table) -> Block:
