@@ -5,6 +5,7 @@ import inspect
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.metrics import cluster as theirs
 from sklearn.metrics import make_scorer
@@ -128,7 +129,8 @@ def test_internal_scores(name, d):
     labels = rng.integers(-1, 5, 70_000)
     X = (rng.normal(size=(70_000, d)) * 3 + labels[:, None]).round()
     expected = getattr(theirs, name)(X, labels)
-    for form in (X, X.astype("f4"), X.astype(int), np.asfortranarray(X), pd.DataFrame(X)):
+    forms = (X, X.astype("f4"), X.astype(int), np.asfortranarray(X), pd.DataFrame(X), csr_array(X))
+    for form in forms:
         assert getattr(ours, name)(form, labels) == pytest.approx(expected, rel=1e-10)
 
 

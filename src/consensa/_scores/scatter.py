@@ -7,8 +7,9 @@ import numpy as np
 
 from .. import _kernels
 from .._data.block import transposed
-from .._data.matrices import is_sparse
+from .._data.ensemble import is_deferred
 from .._threads import chunks, threads_for, zeros_apart
+from .distances import dense
 from .joining import check_cluster_count, labelled_rows
 
 _COST_OF_COPIES = 100
@@ -19,12 +20,10 @@ class Scatter:
 
     def __init__(self, X: Any, labels: Any) -> None:
         self.X, self.labels, _ = labelled_rows(X, labels)
-        if is_sparse(self.X):
-            raise TypeError("X is sparse, but dense data is required: pass X.toarray().")
         (n, d), k = self.X.shape, int(self.labels.max()) + 1
         check_cluster_count(k, n)
 
-        self.origin = np.array(self.X[0], np.float64)
+        self.origin = np.array(dense(self.X[:1])[0], np.float64)
         self.n_stripes = max(1, min(16, n // (64 * k)))
         sums, sizes = (zeros_apart(self.n_stripes, shape, float) for shape in [(k, d), (k,)])
         for points, part in self._parts():
@@ -42,12 +41,12 @@ class Scatter:
         dtype = np.float32 if X.dtype == np.float32 else np.float64
         ready = isinstance(X, np.ndarray) and X.dtype == dtype and X.flags.aligned
         # What must be copied is copied in pieces that stay in the cache.
-        whole = (ready and X.flags.c_contiguous) or not isinstance(X, np.ndarray)
+        whole = (ready and X.flags.c_contiguous) or is_deferred(X)
         for rows in chunks(X.shape[0], X.shape[1] * (4 if whole else _COST_OF_COPIES)):
             if ready and X.flags.f_contiguous and not whole:
                 yield transposed(X[rows].T), self.labels[rows]
             else:
-                yield np.require(np.asarray(X[rows]), dtype, ["C", "A"]), self.labels[rows]
+                yield np.require(np.asarray(dense(X[rows])), dtype, ["C", "A"]), self.labels[rows]
 
     def spread(self, squared: bool) -> np.ndarray:
         spread = zeros_apart(self.n_stripes, self.sizes.shape, float)

@@ -12,7 +12,7 @@ def davies_bouldin_score(X: Any, labels: Any) -> float:
 
     Parameters
     ----------
-    X : array-like of shape (n_samples, n_features)
+    X : array-like or sparse matrix of shape (n_samples, n_features)
     labels : array-like of shape (n_samples,)
         From 2 to n_samples - 1 clusters.
 
@@ -34,7 +34,7 @@ def calinski_harabasz_score(X: Any, labels: Any) -> float:
 
     Parameters
     ----------
-    X : array-like of shape (n_samples, n_features)
+    X : array-like or sparse matrix of shape (n_samples, n_features)
     labels : array-like of shape (n_samples,)
         From 2 to n_samples - 1 clusters.
 
