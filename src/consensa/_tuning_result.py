@@ -5,8 +5,13 @@
 # Sets the scale, and not the order: on the public pools, the median confidence of the samples
 # that a second ensemble leaves in their cluster is then just above 0.9.
 RIVAL_WEIGHT = 0.7
-# Stability then has a standard error of at most 0.11; more hardly foretell moves better.
-STABILITY_REFITS = 20
+# Members finer than the clusters reach about this far, and that foretells no move. The smaller
+# of two parts that no member joins reaches at most 0.5.
+FULL_REACH = 0.6
+# Stability then has a standard error of under 0.1; more hardly foretell moves better.
+STABILITY_REFITS = 30
+# A draw of half as many members differs from the ensemble as much as a second ensemble would.
+STABILITY_DRAWN = 0.5
 # The weight of a member that a refit did not draw: no say beside a drawn one, but a reference
 # member and the samples that only it labels stay.
 UNDRAWN_WEIGHT = 1e-6

@@ -6,7 +6,7 @@ import pytest
 
 import consensa as cs
 from bench.workloads import records
-from consensa._tuning_result import RIVAL_WEIGHT
+from consensa._tuning_result import FULL_REACH, RIVAL_WEIGHT
 from tests.helpers import every_method, members, messy, planted, same_partition
 
 
@@ -23,18 +23,18 @@ def by_definition(data, weights, labels):
         rival = np.delete(affinity, labels[i]).max(initial=0)
         lead, support = max(affinity[labels[i]] - rival, 0), weights[voted[i]].sum() / weights.sum()
         confidence[i] = lead / (lead + RIVAL_WEIGHT * rival)
-        confidence[i] *= (1 - (1 - support) ** 2) * (1 - (1 - reach) ** 2)
+        confidence[i] *= (1 - (1 - support) ** 2) * min(reach / FULL_REACH, 1)
     return confidence
 
 
 @pytest.mark.kernel
 @every_method
 @pytest.mark.parametrize(("seed", "k"), [(0, 1), (1, 3), (2, 7), (3, None)])
-def test_confidence_is_one_function_of_the_labels(method, seed, k):
+def test_confidence_is_one_function_of_the_labels(combine, seed, k):
     data = messy(seed)
     data[5] = -1
     weights = 1 + np.arange(data.shape[1]) * 0.3
-    result = cs.consensus(data, k, method=method, weights=weights)
+    result = combine(data, k, weights=weights)
     assert np.allclose(result.confidence, by_definition(data, weights, result.labels), atol=1e-4)
     assert np.allclose(result.support, (data >= 0) @ weights / weights.sum())
     assert np.array_equal(result.predict_confidence(data[::-1]), result.confidence[::-1])
@@ -48,14 +48,14 @@ def test_many_small_clusters_by_definition():
 
 
 @every_method
-def test_a_sample_that_one_member_labels(method):
+def test_a_sample_that_one_member_labels(combine):
     data, _ = planted(200, 30, 3, 0)
     data[0, 1:] = -1
-    result = cs.consensus(data, 3, method=method)
+    result = combine(data, 3)
     assert result.confidence[0] < 0.1
     assert (result.confidence[1:] == 1).all()
     assert result.support.tolist() == [1 / 30] + [1] * 199
-    strict = cs.consensus(data, 3, method=method, min_support=0.5)
+    strict = combine(data, 3, min_support=0.5)
     assert (strict.labels[0], strict.confidence[0], strict.sizes.sum()) == (-1, 0, 199)
     assert same_partition(strict.labels[1:], result.labels[1:])
 
@@ -65,7 +65,7 @@ def test_a_cluster_that_every_member_cuts_is_doubted(k):
     data = [np.append(np.zeros(80, int), 1 + np.arange(20) * runs // 20) for runs in range(2, 10)]
     confidence = cs.consensus(data, k).confidence
     assert confidence[:80].min() == 1
-    assert np.median(confidence[80:]) < 0.8
+    assert np.median(confidence[80:]) < 0.85
 
 
 def test_a_cluster_that_no_member_holds_is_doubted():

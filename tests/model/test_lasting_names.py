@@ -33,14 +33,14 @@ def saved(result, tmp_path):
 
 @every_method
 @pytest.mark.parametrize("form", ["result", "model", "series", "dict"])
-def test_names_last_and_the_partition_is_unchanged(method, form, tmp_path):
-    first = cs.consensus(week({0: 90, 1: 60, 2: 30}), 3, method=method)
+def test_names_last_and_the_partition_is_unchanged(combine, form, tmp_path):
+    first = combine(week({0: 90, 1: 60, 2: 30}), 3)
     labels = first.to_frame()["label"]
     forms = {"result": first, "model": saved(first, tmp_path), "series": labels}
     data = week({1: 40, 2: 120, 3: 70}, 1, 0.05)
-    result = cs.consensus(data, 3, method=method, previous=forms.get(form, labels.to_dict()))
+    result = combine(data, 3, previous=forms.get(form, labels.to_dict()))
     assert names_of_segments(result) == {1: 1, 2: 2, 3: 3}
-    assert same_partition(result, plain := cs.consensus(data, 3, method=method))
+    assert same_partition(result, plain := combine(data, 3))
     assert np.array_equal(result.confidence, plain.confidence)
     for model in result, saved(result, tmp_path), pickle.loads(pickle.dumps(result)):
         assert np.array_equal(

@@ -45,9 +45,9 @@ def test_repr_and_progress(capsys):
 
 
 @every_method
-def test_a_saved_model_predicts_the_same(method, tmp_path):
+def test_a_saved_model_predicts_the_same(combine, tmp_path):
     labels = messy(1)
-    result = cs.consensus(labels, 4, method=method, weights=np.arange(labels.shape[1]) * 0.3)
+    result = combine(labels, 4, weights=np.arange(labels.shape[1]) * 0.3)
     result.save(tmp_path / "model")
     loaded, new = cs.load(tmp_path / "model"), np.vstack([labels, labels[:, ::-1]])
     assert repr(loaded) == repr(result)

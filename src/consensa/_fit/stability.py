@@ -1,5 +1,6 @@
 """How much of a result comes back when its members are drawn again, with replacement."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -21,6 +22,8 @@ def stability_of(job: Job, refit: Refit) -> Refits:
     """Hold on to no more of the job than the refits need."""
     # In the coreset's order, so that the order of the members does not change the draws.
     members = job.voters.members[job.coreset.merged_into.argsort(kind="stable")]
+    # A soft member stands there once for each of its voters.
+    members = members[np.sort(np.unique(members, return_index=True)[1])]
     return partial(_stability, refit, job.ensemble, members, job.seed)
 
 
@@ -32,10 +35,11 @@ def _stability(
     rng, n_refits = np.random.default_rng([seed, 2]), _tuning_result.STABILITY_REFITS
     kept, jaccards = np.zeros(len(places), np.uint8), np.zeros(len(sizes))
     for _ in range(n_refits):
-        times = np.bincount(rng.choice(members, len(members)), minlength=ensemble.n_members)
-        weights = ensemble.weights * np.maximum(times, _tuning_result.UNDRAWN_WEIGHT)
-        job, fit = refit(data=ensemble, options=Options(weights=weights, random_state=seed))
-        again = np.asarray(job.voters.source.collect(fit.model.clusters, np.int32))
+        options = Options(weights=_drawn_weights(ensemble, members, rng), random_state=rng)
+        job, fit = refit(data=ensemble, options=options)
+        again = fit.sweep.clusters
+        if again is None or len(again) < len(places):
+            again = np.asarray(job.voters.source.collect(fit.model.clusters, np.int32))
         rows, columns, shared = cells = cells_of(places, again)
         unions = sizes[rows] + np.bincount(columns, shared)[columns] - shared
         best = np.zeros(len(sizes))
@@ -46,3 +50,11 @@ def _stability(
         matches[matched.rows] = matched.columns
         kept += matches[places] == again
     return kept / n_refits, jaccards / n_refits
+
+
+def _drawn_weights(ensemble: Ensemble, members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    m, weights = len(members), np.zeros(ensemble.n_members)
+    drawn = rng.integers(m, size=math.ceil(_tuning_result.STABILITY_DRAWN * m))
+    times = np.bincount(drawn, minlength=m).clip(_tuning_result.UNDRAWN_WEIGHT)
+    weights[members] = ensemble.weights[members] * times
+    return weights

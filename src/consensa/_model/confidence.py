@@ -62,10 +62,12 @@ class Affinities:
         out = _tuning_result.RIVAL_WEIGHT * (own - lead)
         out += np.maximum(lead, 1)
         np.divide(lead * (best == clusters), out, out=out)
-        for share in (support(block, self.model.weights), self.reach(block, clusters)):
-            # A small shortfall is usual and costs little: 0.9 gives 0.99, and 0.5 gives 0.75.
-            out *= share
-            out *= np.subtract(2, share, out=share)
+        # A few absent members cost little: a support of 0.9 gives 0.99, and 0.5 gives 0.75.
+        out *= (share := support(block, self.model.weights))
+        out *= np.subtract(2, share, out=share)
+        reach = self.reach(block, clusters)
+        reach /= _tuning_result.FULL_REACH
+        out *= np.minimum(reach, 1, out=reach)
         return out
 
     def reach(self, block: Block, clusters: np.ndarray) -> np.ndarray:
