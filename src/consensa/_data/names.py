@@ -63,7 +63,7 @@ def from_columns(columns: Sequence[Any], titles: Sequence[Any]) -> Any:
     levels = [x.to_pandas() if hasattr(x, "to_pylist") else _level(x) for x in columns]
     if len(levels) > 1:
         return pd.MultiIndex.from_arrays(levels, names=titles)
-    return pd.Index(levels[0], name=titles[0], tupleize_cols=False)
+    return pd.Index(levels[0], tupleize_cols=False).rename(titles[0])
 
 
 def _level(column: Any) -> Any:
