@@ -10,3 +10,6 @@ ROWS_TO_JUDGE_HEADER = 20
 MOST_LONE_SHARE = 0.1
 # The silhouette takes time n², so past this `score` computes it only on request.
 MOST_SAMPLES_FOR_SILHOUETTE = 50_000
+# A column in which nothing recurs is taken for ids, with no option saying so, only from this many
+# rows. In fewer, labels may be distinct by chance.
+FEWEST_UNASKED_IDS = 20

@@ -19,6 +19,8 @@ pc = _Compute()
 
 
 def numpy_of(column: Any) -> np.ndarray:
+    if pa.types.is_boolean(column.type) and not column.null_count:
+        return numpy_of(column.cast(pa.uint8())).astype(bool)
     numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
     if column.null_count or not numeric:
         return column.to_numpy(zero_copy_only=False)

@@ -25,7 +25,7 @@ _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 def _matches(texts: Any, pattern: str) -> np.ndarray:
-    return numpy_of(pc.match_substring_regex(texts, pattern).fill_null(False))
+    return numpy_of(pc.match_substring_regex(texts, pattern)).astype(bool)
 
 
 def _whole(number: str) -> int | None:
@@ -133,3 +133,10 @@ def ids_of(column: Any, is_text: bool = True) -> Any:
         return ids if pa.types.is_integer(ids.type) else ids.cast(pa.string())
     ids = pc.utf8_trim_whitespace(unguarded(ids))
     return ids.cast(pa.int64()) if all(_matches(x, _PLAIN).all() for x in (ids[:1], ids)) else ids
+
+
+def is_blank(column: Any) -> Any:
+    if pa.types.is_string(column.type):
+        # A null comes as NaN, which is not above 0 either.
+        return ~(numpy_of(pc.binary_length(pc.utf8_trim_whitespace(column))) > 0)
+    return numpy_of(column.is_null()) if column.null_count else np.False_

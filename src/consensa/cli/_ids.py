@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from .._data.names import union
+from .._tuning_cli import FEWEST_UNASKED_IDS
 from ._arrow import numpy_of, pc
-from ._cells import ids_of
+from ._cells import ids_of, is_blank
 from ._table import Table, listed
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
@@ -25,9 +26,8 @@ def take_ids(tables: list[Table], wanted: Sequence[str], known: Any) -> None:
         tables[0].keys(wanted[0])
     all_ids = [known, *(table.ids for table in named + tables)]
     if (known := next((ids for ids in all_ids if ids is not None), None)) is None and tables[1:]:
-        # Only text is taken for ids unasked: two columns of numbers may meet by chance.
-        texts = (ids for ids in _distinct(tables[0]).values() if pa.types.is_string(ids.type))
-        known = next((ids for ids in texts if _holding(tables[1], ids)), None)
+        own = (ids for ids in _distinct(tables[0]).values() if len(ids) >= FEWEST_UNASKED_IDS)
+        known = next((ids for ids in own if _holding(tables[1], ids)), None)
     for table in tables:
         if known is None or any(table is other for other in named) or _meet(table.ids, known):
             continue
@@ -41,7 +41,8 @@ def take_ids(tables: list[Table], wanted: Sequence[str], known: Any) -> None:
 def _take_own(table: Table, wanted: Sequence[str]) -> bool:
     """Take out the id and index columns, and tell whether the ids are the wanted ones."""
     columns, index = table.columns, None
-    keys = [key for item in wanted for key in table.find(item.replace(table.prefix, ""))]
+    names = [name for item in wanted for name in (item, *item.split(","))]
+    keys = [key for name in names for key in table.find(name.removeprefix(table.prefix))]
     if list(columns) in (["label", "confidence"], ["id", "label", "confidence"]):
         del columns["confidence"]
         # In a result, -1 is no label even beside a lone 1.
@@ -64,8 +65,8 @@ def _take_own(table: Table, wanted: Sequence[str]) -> bool:
 
 def _checked(table: Table, column: Any) -> Any:
     ids = ids_of(column, is_text=bool(table.separator))
-    if (row := pc.index(ids.cast(pa.string()).fill_null(""), "").as_py()) >= 0:
-        raise ValueError(f"{table.path} has no id in sample row {row + 1}.")
+    if (absent := is_blank(ids)).any():
+        raise ValueError(f"{table.path} has no id in sample row {absent.argmax() + 1}.")
     if len(ids.unique()) < len(ids):
         raise ValueError(
             f"{table.path} has the duplicate id {Counter(ids.to_pylist()).most_common(1)[0][0]!r}. "

@@ -47,24 +47,19 @@ class Table:
     def prefix(self) -> str:
         return f"{Path(self.path).stem}:"
 
-    def find(self, item: str) -> list[str]:
-        """The columns of this name or, failing that, of these names and patterns in any case."""
-        keys = self.columns
-        if found := [key for key in keys if key == item] or [
-            key for key in keys if key.endswith(f":{item}")
-        ]:
-            return found
-        if "," in item:
-            return [key for part in item.split(",") for key in self.find(part.strip())]
-        return [key for key in keys if fnmatchcase(key.casefold(), item.casefold())]
+    def find(self, name: str) -> list[str]:
+        """The column of this name; or those of it in several files; or those of this pattern."""
+        if name in self.columns:
+            return [name]
+        shared = [key for key in self.columns if key.endswith(f":{name}")]
+        return shared or [key for key in self.columns if fnmatchcase(key.lower(), name.lower())]
 
     def keys(self, item: str) -> list[str]:
-        for part in [item] if item in self.columns else item.split(","):
-            if not self.find(part.strip()):
-                raise ValueError(
-                    f"{self.path} has no column {part!r}, only {listed(self.columns)}."
-                )
-        return self.find(item)
+        """An item is a name or, failing that, names with commas between."""
+        names = [item] if self.find(item) else [name.strip() for name in item.split(",")]
+        if absent := [name for name in names if not self.find(name)]:
+            raise ValueError(f"{self.path} has no column {absent[0]!r}; it has {listed(self.columns)}.")
+        return [key for name in names for key in self.find(name)]
 
     def key(self, name: str) -> str:
         if len(keys := self.keys(name)) > 1:

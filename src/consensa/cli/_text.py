@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from .._tuning_cli import FEWEST_UNASKED_IDS
 from . import _layout as layout
-from ._arrow import numpy_of, pc
+from ._cells import is_blank
 from ._table import Reading, Table, by_name
 
 
@@ -27,7 +28,7 @@ def read_text(path: str, content: bytes, reading: Reading) -> Table:
     read = _members_in_rows if reading.members_in_rows else _samples_in_rows
     names, columns = read(text, mark, top, rows, reading)
     # Spreadsheets leave empty columns without a name.
-    kept = [j for j, cells in enumerate(columns) if (names and names[j]) or not _blank(cells).all()]
+    kept = [j for j, cells in enumerate(columns) if (names and names[j]) or not is_blank(cells).all()]
     named = by_name(names and [names[j] for j in kept], [columns[j] for j in kept])
     return _without_blank_rows(Table(path, named, bool(names), mark), reading)
 
@@ -101,7 +102,7 @@ def _members_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: R
     names = [" ".join(row[:count]).strip() for row in rows] if count else None
     # The file's own header has the samples' names, after a word such as "method" or "gene".
     ids = rows[0][count:]
-    if names and len(set(ids)) == len(ids) and (ids[20:] or not all(map(layout.is_number, ids))):
+    if names and len(set(ids)) == len(ids) and (len(ids) >= FEWEST_UNASKED_IDS or not all(map(layout.is_number, ids))):
         names[0] = next((name for name in rows[0][:count] if name in reading.named), "")
     return names, [pa.chunked_array([row[count:]], pa.string()) for row in rows]
 
@@ -109,10 +110,10 @@ def _members_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: R
 def _without_blank_rows(table: Table, reading: Reading) -> Table:
     blank, columns = np.True_, table.columns.values()
     for column in columns:
-        if not (blank := blank & _blank(column)).any():
+        if not (blank := blank & is_blank(column)).any():
             return table
     choice = "drop" if {"", *reading.ids} & set(table.columns) else reading.blank_rows
-    if choice is None and any((_blank(column) > blank).any() for column in columns):
+    if choice is None and any((is_blank(column) > blank).any() for column in columns):
         raise ValueError(
             f"{blank.sum()} rows are all empty, and may be spacing or samples without labels; "
             "pass --blank-rows drop or --blank-rows keep"
@@ -121,9 +122,3 @@ def _without_blank_rows(table: Table, reading: Reading) -> Table:
         table.columns = {name: column.filter(~blank) for name, column in table.columns.items()}
         table.notes.append(f"{table.path}: skipped {blank.sum():,} empty rows")
     return table
-
-
-def _blank(column: Any) -> Any:
-    if pa.types.is_string(column.type):
-        return numpy_of(pc.binary_length(pc.utf8_trim_whitespace(column))) == 0
-    return numpy_of(column.is_null()) if column.null_count else np.False_
