@@ -32,13 +32,13 @@ def saved(result, tmp_path):
 
 
 @every_method
-@pytest.mark.parametrize("form", ["result", "model", "series", "dict"])
+@pytest.mark.parametrize("form", ["result", "model", "frame", "dict"])
 def test_names_last_and_the_partition_is_unchanged(combine, form, tmp_path):
     first = combine(week({0: 90, 1: 60, 2: 30}), 3)
-    labels = first.to_frame()["label"]
-    forms = {"result": first, "model": saved(first, tmp_path), "series": labels}
+    frame = first.to_frame()
+    forms = {"result": first, "model": saved(first, tmp_path), "frame": frame}
     data = week({1: 40, 2: 120, 3: 70}, 1, 0.05)
-    result = combine(data, 3, previous=forms.get(form, labels.to_dict()))
+    result = combine(data, 3, previous=forms.get(form, dict(frame["label"])))
     assert names_of_segments(result) == {1: 1, 2: 2, 3: 3}
     assert same_partition(result, plain := combine(data, 3))
     assert np.array_equal(result.confidence, plain.confidence)
@@ -75,6 +75,7 @@ def test_a_stray_sample_passes_no_name_on():
     [
         (["gold", "4", "gone"], ["gold", "4", "5"]),
         ([10**12, 5, 10**12 + 1], [10**12, 5, 10**12 + 2]),
+        ([2**63 - 1, 5, 6], [2**63 - 1, 5, 2**63]),
         (["gold", 2, (1, 2)], ["gold", 2, 3]),
     ],
 )

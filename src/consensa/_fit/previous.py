@@ -35,7 +35,7 @@ def lasting_names(
     rows, columns, _ = Succession.of(before, after, "previous").continuing()
     is_new = np.ones(len(after.names), bool)
     is_new[columns] = False
-    fresh = range(unused, unused + np.count_nonzero(is_new))
+    fresh = range(unused, unused + len(is_new) - len(columns))
     names = np.concatenate([before.names[rows], _like(before.names, fresh)])
     order = name_order(names)
     places = np.empty(len(names), np.int32)

@@ -28,6 +28,8 @@ class Clustering(NamedTuple):
     @classmethod
     def of(cls, labels: Any, what: str, beside: "Clustering | None" = None) -> "Clustering":
         """Read all of a labelling in any form, and put its clusters in order of name."""
+        if "label" in getattr(labels, "columns", ()):  # As from `Consensus.to_frame`.
+            labels = labels["label"]
         n = len(beside.places) if beside is not None and beside.index is None else None
         numbers, names = numbered_labels(labels, n, None, _NO_CLUSTER, what)
         order = name_order(names)
