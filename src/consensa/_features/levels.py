@@ -1,0 +1,33 @@
+"""What the choices of k and of the resolution share: one ensemble for each level tried."""
+
+from typing import Any
+
+import numpy as np
+
+from .._data.ensemble import Ensemble
+from .._methods.dispatch import consensus
+from .._model.result import Consensus
+
+
+def share_of(size: int, fraction: float, rng: np.random.Generator) -> np.ndarray:
+    """A mask that holds a random share of `size` places, and at least one."""
+    return rng.permutation(size) < max(1, round(fraction * size))
+
+
+def check_fraction(value: float, name: str) -> float:
+    if not 0 < value <= 1:
+        raise ValueError(f"{name} must be above 0 and at most 1, not {value!r}.")
+    return value
+
+
+def consensus_at(ensemble: Ensemble, k: int, seed: int) -> Consensus:
+    """With fewer clusters than k only if every member has."""
+    return consensus(
+        ensemble, min(k, int(ensemble.n_clusters.max())), random_state=seed, progress=False
+    )
+
+
+def frame_of(table: list[dict[str, Any]], key: str) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(table).set_index(key)
