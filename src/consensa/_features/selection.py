@@ -1,164 +1,24 @@
-"""Choose k from features, by the stability of clusterings under resampling (Monti et al. 2003)."""
+"""Choose k from features: resample them, and test them against data without clusters."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .._checks import is_integer, positive_int, require, seed_from
-from .._data.ensemble import Ensemble
-from .._data.voters import Voters
-from .._methods.dispatch import consensus
-from .._model.result import Consensus
-from .._progress import progress_bar
-from .._scores.cdf import ConsensusCDF, cdf_of
-from .._scores.crosstab import agreement_by_cluster
-from .._scores.tables import cells_of
-from .members import as_counts, as_features, fit_members, is_pairwise, plan_members
-
-_MOST_COMPONENTS = 100
-_AS_STABLE = 0.02
-_TIGHTER = 0.8
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class KSelection:
-    """The evidence for each k tried. Every dict is keyed by k.
-
-    Attributes
-    ----------
-    best_k : int
-        1 if no k does better than structureless data.
-    labels : ndarray of shape (n_samples,)
-        For `best_k`.
-    labels_by_k : dict of ndarray of shape (n_samples,)
-    results : dict of Consensus
-    ensembles : dict of Ensemble
-    cdf : dict of ConsensusCDF
-    pac, area, delta_area : dict of float
-        `delta_area` is the relative gain in area over the k before; for the first, its area.
-    ambiguity : dict of float
-        PAC over the share of pairs with co-association above 0.1, which does not shrink with k.
-    reference_ambiguity : dict of float
-        The least among the reference data sets; NaN without any.
-    significant : dict of bool
-    cluster_consensus : dict of ndarray of shape (k,)
-    """
-
-    best_k: int
-    results: dict[int, Consensus]
-    ensembles: dict[int, Ensemble]
-    cdf: dict[int, ConsensusCDF]
-    reference_ambiguity: dict[int, float]
-    significant: dict[int, bool]
-
-    @property
-    def labels_by_k(self) -> dict[int, np.ndarray]:
-        return {k: result.labels for k, result in self.results.items()}
-
-    @property
-    def labels(self) -> np.ndarray:
-        if self.best_k == 1:
-            return np.zeros_like(next(iter(self.results.values())).labels)
-        return self.results[self.best_k].labels
-
-    @property
-    def pac(self) -> dict[int, float]:
-        return {k: cdf.pac() for k, cdf in self.cdf.items()}
-
-    @property
-    def ambiguity(self) -> dict[int, float]:
-        return {k: _ambiguity(cdf) for k, cdf in self.cdf.items()}
-
-    @property
-    def area(self) -> dict[int, float]:
-        return {k: cdf.area for k, cdf in self.cdf.items()}
-
-    @property
-    def delta_area(self) -> dict[int, float]:
-        steps = zip(self.area.items(), [0.0, *self.area.values()], strict=False)
-        return {k: (area - before) / (before or 1) for (k, area), before in steps}
-
-    @property
-    def cluster_consensus(self) -> dict[int, np.ndarray]:
-        return {k: agreement_by_cluster(self.results[k], self.ensembles[k]) for k in self.results}
-
-    def item_consensus(self, k: int | None = None) -> np.ndarray:
-        """Return how often each sample is clustered with the other samples of each cluster.
-
-        Parameters
-        ----------
-        k : int, optional
-            One of those tried; by default `best_k`.
-
-        Returns
-        -------
-        ndarray of shape (n_samples, k)
-            1 for a sample that is alone in its cluster.
-
-        Examples
-        --------
-        >>> X = [[0], [1], [8], [9]]
-        >>> cs.select_k(X, [2], sample_fraction=1.0, n_references=0).item_consensus(2)[0]
-        array([1., 0.])
-        """
-        if (k := k or self.best_k) not in self.results:
-            raise ValueError(f"k must be one of those tried, {list(self.results)}, not {k}.")
-        result = self.results[k]
-        own = result.labels[:, None] == np.arange(result.n_clusters)
-        together, both = np.zeros(own.shape), np.zeros(own.shape)
-        for member in self.ensembles[k].to_numpy().T:
-            # Label -1 reads the last row, which is empty.
-            counts = cells_of(member, result.labels).dense(member.max() + 2, result.n_clusters)
-            voted = member[:, None] >= 0
-            together += counts[member] - (own & voted)
-            both += counts.sum(axis=0) * voted - (own & voted)
-        return np.divide(together, both, out=own.astype(float), where=both > 0)
-
-    @property
-    def table(self) -> list[dict[str, Any]]:
-        """One dict of figures a k, which suits ``pandas.DataFrame``."""
-        names = ("pac", "area", "delta_area", "ambiguity", "reference_ambiguity", "significant")
-        columns = {name: getattr(self, name) for name in names}
-        return [{"k": k} | {name: columns[name][k] for name in names} for k in self.results]
-
-    def __repr__(self) -> str:
-        pac = ", ".join(f"{k}: {value:.3f}" for k, value in self.pac.items())
-        return f"KSelection(best_k={self.best_k}, pac={{{pac}}})"
-
-
-def _ambiguity(cdf: ConsensusCDF) -> float:
-    joined = 1 - cdf.at_most[10]
-    return float(cdf.pac() / joined) if joined else 0.0
-
-
-def _scatter_left(points: np.ndarray, labels: np.ndarray) -> float:
-    """The share of centred points' scatter that lies within the clusters."""
-    points, labels = points[labels >= 0], labels[labels >= 0]
-    sums = np.stack([np.bincount(labels, column) for column in points.T], axis=1)
-    between = (np.square(sums).sum(axis=1) / np.bincount(labels)).sum()
-    return float(1 - between / (np.square(points).sum() or 1))
-
-
-def _principal_axes(X: Any, seed: int) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
-    """Return the samples' centred coordinates, and the way back to features."""
-    if hasattr(X, "tocsr") and min(X.shape) > _MOST_COMPONENTS:
-        from sklearn.decomposition import PCA
-
-        points = PCA(_MOST_COMPONENTS, svd_solver="arpack", random_state=seed).fit_transform(X)
-        return points, lambda coordinates: coordinates
-    X = np.asarray(X.toarray() if hasattr(X, "tocsr") else X, np.float64)
-    mean = X.mean(axis=0)
-    left, lengths, axes = np.linalg.svd(X - mean, full_matrices=False)
-    return left * lengths, lambda coordinates: coordinates @ axes + mean
-
-
-def _references(points: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Gaussian and uniform in turn: a box has corners that k-means finds, and a bell has none."""
-    for i in range(count):
-        noise = rng.uniform(-1, 1, points.shape) if i % 2 else rng.standard_normal(points.shape)
-        yield (noise - noise.mean(axis=0)) / noise.std(axis=0) * points.std(axis=0)
+from .. import _tuning, _tuning_selection
+from .._blas import serial_blas
+from .._checks import is_integer, one_of, positive_int, seed_from, warn
+from .._data import distances
+from .._data.matrices import as_features, as_numbers, is_anndata, row_names
+from .._model.prototypes import feature_names
+from .._threads import max_threads, thread_limit
+from .choice import choose
+from .classifier import classifier
+from .evidence import gather
+from .levels import check_fraction, consensus_at
+from .members import as_counts, is_pairwise
+from .resampling import CLUSTERERS, Resampling
+from .selection_result import KSelection
 
 
 def select_k(
@@ -166,85 +26,138 @@ def select_k(
     ks: Any = range(2, 9),
     clusterer: Any = None,
     *,
-    n_resamples: int = 30,
+    distance: str = "euclidean",
+    n_resamples: int | None = None,
     sample_fraction: float = 0.8,
     feature_fraction: float = 1.0,
-    n_references: int = 6,
+    n_references: int = 100,
+    alpha: float = 0.01,
+    representation: str | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> KSelection:
-    """Find the number of clusters that resampling disturbs least.
+    """Find the number of clusters, or that there are none.
 
-    A k is significant if it is at most half as ambiguous as on any structureless reference with
-    the same covariance, or leaves at most 0.8 of any reference's scatter within its clusters.
-    `best_k` is the largest significant k that is about as unambiguous as the best, or else 1.
+    A k is significant if its clusters are tighter than those of reference data with the same
+    covariance, allowing for the several k tried. Of those, `best_k` is the one that is both tight
+    and stable under resampling. If none is significant, it is 1, with a warning.
 
     Parameters
     ----------
-    X : array, sparse matrix or data frame of shape (n_samples, n_features)
+    X : array, sparse matrix, data frame or AnnData of shape (n_samples, n_features)
     ks : sequence of int, default 2 to 8
-    clusterer : estimator, function or list of them, optional
-        As for `make_ensemble`; it must take a number of clusters.
-    n_resamples : int, default 30
+    clusterer : {"kmeans", "pam", "hierarchical"}, estimator, function or list of them, optional
+        k-means by default. "pam" needs the `pam` extra, and "hierarchical" is average linkage.
+        Any other is as for `make_ensemble`, and must take a number of clusters.
+    distance : str, default "euclidean"
+        For a named clusterer: "pearson", "spearman", or a metric of SciPy's `cdist`.
+    n_resamples : int, optional
+        By default 30, but 100 for a named clusterer on up to 300 samples.
     sample_fraction : float, default 0.8
     feature_fraction : float, default 1.0
-    n_references : int, default 6
-        Each costs as much as the data do. With 0, every k counts as significant.
+    n_references : int, default 100
+        The test takes at least 100, but stops once it is plain that no k is significant. Up to
+        four are also resampled, for `reference_band`. With 0, every k counts as significant.
+    alpha : float, default 0.01
+        The greatest p-value that is significant.
+    representation : str, optional
+        Of an AnnData: "X", or a key of `obsm` or `layers`. By default "X_pca", or else "X".
     random_state, n_jobs, progress
-        As for `make_ensemble`.
+        As for `make_ensemble`. A named clusterer uses all cores by default.
 
     Returns
     -------
     KSelection
 
+    References
+    ----------
+    Monti, Tamayo, Mesirov and Golub (2003). Consensus clustering. Machine Learning 52.
+
+    John et al. (2020). M3C: Monte Carlo reference-based consensus clustering. Sci. Rep. 10.
+
     Examples
     --------
     >>> X = np.random.default_rng(0).normal(size=(90, 2)) + np.eye(3, 2).repeat(30, axis=0) * 20
-    >>> cs.select_k(X, [2, 3, 4], n_resamples=10, n_references=2).best_k
-    3
+    >>> selection = cs.select_k(X, [2, 3, 4])
+    >>> selection.best_k, round(selection.p_values[3], 2)
+    (3, 0.01)
     """
-    X, seed = as_features(X), seed_from(random_state)
-    ks = sorted(set(as_counts(ks, "ks")) - {1})
-    if not ks or ks[-1] > round(X.shape[0] * sample_fraction) > 0:
+    if is_anndata(X) and representation is None:
+        representation = "X_pca" if "X_pca" in X.obsm else "X"
+    index, names, seed = row_names(X), feature_names(X, representation), seed_from(random_state)
+    X, ks = as_features(X, representation), sorted(set(as_counts(ks, "ks")) - {1})
+    clusterer = "kmeans" if clusterer is None else clusterer
+    if n_resamples is None:
+        is_cheap = isinstance(clusterer, str) and X.shape[0] <= _tuning_selection.COHORT_SAMPLES
+        n_resamples = (
+            _tuning_selection.COHORT_RESAMPLES if is_cheap else _tuning_selection.RESAMPLES
+        )
+    resampling = Resampling(
+        ks,
+        clusterer,
+        one_of(distance, distances.NAMES, "distance"),
+        positive_int(n_resamples, "n_resamples"),
+        check_fraction(sample_fraction, "sample_fraction"),
+        check_fraction(feature_fraction, "feature_fraction"),
+        n_jobs,
+    )
+    _check_settings(resampling, n_references, alpha)
+    if not ks or ks[-1] > round(X.shape[0] * sample_fraction):
         raise ValueError("ks must have a k above 1, and none above the samples in a resample.")
+    # The user's own clusterer may deal with text or NaN, though the references cannot.
+    if resampling.is_named:
+        X = as_numbers(X)
+    elif n_references:
+        as_numbers(X)
+
+    with thread_limit(_n_threads(n_jobs)), serial_blas(_tuning.MODEST_BLAS_WORK.start):
+        evidence = gather(X, resampling, n_references, alpha, seed, progress)
+    best_k, good_ks = choose(evidence, by_gap=resampling.is_named and n_references > 0)
+    ensembles = evidence.ensembles
+    for ensemble in ensembles:
+        ensemble.index = index
+    if best_k > 1:
+        labels = consensus_at(ensembles[ks.index(best_k)], best_k, seed).labels
+    else:
+        labels = np.zeros(X.shape[0], np.int32)
+        warn(
+            f"No k from {ks[0]} to {ks[-1]} is significant at alpha={alpha}, so best_k is 1 and "
+            "all labels are 0. The labels for each k are in labels_by_k."
+        )
+    model = classifier(X, labels, resampling)
+
+    def by_k(values: Any) -> dict[int, Any]:
+        return dict(zip(ks, values, strict=True))
+
+    return KSelection(
+        best_k=best_k, good_ks=good_ks, labels=labels, index=index,
+        p_values=by_k(evidence.p_values.tolist()), significant=by_k(evidence.significant.tolist()),
+        gap=by_k(evidence.gaps.tolist()), reference_band=by_k(map(tuple, evidence.band.tolist())),
+        ensembles=by_k(ensembles), cdf=by_k(evidence.cdfs), _seed=seed,
+        _model=model and replace(model, feature_names=names, representation=representation),
+    )  # fmt: skip
+
+
+def _check_settings(resampling: Resampling, n_references: Any, alpha: float) -> None:
+    if resampling.is_named:
+        one_of(resampling.clusterer, CLUSTERERS, "clusterer")
+    elif resampling.distance != "euclidean":
+        raise ValueError("distance goes with a named clusterer: give your own its metric yourself.")
     if not is_integer(n_references) or n_references < 0:
         raise ValueError(f"n_references must be an integer from 0, not {n_references!r}.")
-    if n_references and is_pairwise(clusterer):
+    if n_references and is_pairwise(resampling.clusterer):
         raise ValueError("Precomputed distances have no reference data: pass n_references=0.")
+    least = 1 / (1 + max(n_references, _tuning_selection.LEAST_REFERENCES))
+    if not least <= alpha < 1:
+        raise ValueError(
+            f"alpha must be below 1, and at least {least:.4g} unless n_references is raised, not "
+            f"{alpha!r}."
+        )
 
-    if clusterer is None:
-        # One start now and then misses a plain cluster, which would read as instability.
-        clusterer = require("sklearn.cluster", "sklearn").KMeans(n_init=2)
 
-    def resample(data: Any, k: int) -> tuple[Ensemble, ConsensusCDF, Consensus]:
-        members = plan_members(
-            data, clusterer, n_members=n_resamples, n_clusters=k, random_state=seed,
-            sample_fraction=sample_fraction, feature_fraction=feature_fraction,
-        )  # fmt: skip
-        ensemble, _ = fit_members(data, members, n_jobs)
-        found = min(k, int(ensemble.n_clusters.max()))
-        result = consensus(ensemble, found, random_state=seed, progress=False)
-        return ensemble, cdf_of(Voters.of(ensemble), seed), result
-
-    n_fits = positive_int(n_resamples, "n_resamples") * len(ks) * (1 + n_references)
-    least = np.full((len(ks), 2), np.nan)
-    with progress_bar(progress, "resampling", " fits", n_fits):
-        ensembles, cdfs, results = zip(*(resample(X, k) for k in ks), strict=True)
-        if n_references:
-            points, to_features = _principal_axes(X, seed)
-            for noise in _references(points, n_references, np.random.default_rng(seed)):
-                runs = (resample(to_features(noise), k) for k in ks)
-                found = [(_ambiguity(c), _scatter_left(noise, r.labels)) for _, c, r in runs]
-                least = np.fmin(least, found)
-
-    ambiguity = np.array([_ambiguity(cdf) for cdf in cdfs])
-    significant = np.array([result.n_clusters for result in results]) == ks
-    if n_references:
-        scatter = np.array([_scatter_left(points, result.labels) for result in results])
-        steadier = 2 * ambiguity + _AS_STABLE < least[:, 0]
-        significant &= steadier | (scatter < _TIGHTER * least[:, 1])
-    best = significant & (ambiguity <= ambiguity[significant].min(initial=1) + _AS_STABLE)
-    columns = results, ensembles, cdfs, least[:, 0].tolist(), significant.tolist()
-    by_k: list[Any] = [dict(zip(ks, column, strict=True)) for column in columns]
-    return KSelection(int(np.max(ks, where=best, initial=1)), *by_k)
+def _n_threads(n_jobs: Any) -> int | None:
+    """As in joblib, -1 is all the cores."""
+    if is_integer(n_jobs) and n_jobs < 0:
+        return max(1, max_threads() + 1 + n_jobs)
+    return None if n_jobs is None else positive_int(n_jobs, "n_jobs")
