@@ -1,7 +1,9 @@
 """The library in a hostile process: forks, threads, signals and scarce memory."""
 
 import os
+import signal
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +12,10 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import consensa as cs
-from tests.helpers import planted, printed, run
+from bench.workloads import singles
+from consensa import _cgroups, _threads
+from tests.helpers import every_method, planted, printed, run
+from tests.methods.fitting import fitted
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and rlimits")
 unsanitized = pytest.mark.skipif(
@@ -56,47 +61,128 @@ def test_many_threads_call_at_once():
         assert np.array_equal(labels, cs.consensus(ensemble, 10, method=name))
 
 
+@pytest.mark.parametrize(
+    ("own", "files", "expected"),
+    [
+        ("0::/a/b", {"cpu.max": "max 100", "a/cpu.max": "250 100", "a/b/cpu.max": "700 100"}, 3),
+        (
+            "3:cpu,cpuacct:/a",
+            {"cpu/a/cpu.cfs_quota_us": "500", "cpu/a/cpu.cfs_period_us": "100"},
+            5,
+        ),
+        ("0::/outside/the/container", {"cpu.max": "700 100"}, 7),
+        ("1:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, os.cpu_count()),
+    ],
+)
+def test_the_least_quota_of_nested_cgroups(own, files, expected, tmp_path, monkeypatch):
+    for name, text in {"own": own, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(_cgroups, "_OWN", tmp_path / "own")
+    monkeypatch.setattr(_cgroups, "_ROOT", tmp_path)
+    assert _threads._cgroup_cpus.__wrapped__() == expected
+
+
 @on_linux
-def test_a_forked_child_works():
-    code = """
+@every_method
+def test_a_forked_child_works(method):
+    code = f"""
         import multiprocessing
         from bench.workloads import planted
-        labels = planted(200_000)[0]
-        def job(_):
-            return cs.ipvc(labels, 10, n_threads=2).labels
-        expected = job(0)
-        with multiprocessing.get_context("fork").Pool(2) as pool:
-            print(*(np.array_equal(found, expected) for found in pool.map(job, range(2))))
+        from tests.methods.fitting import fitted
+        labels = planted(50_000)[0]
+        def job():
+            return fitted(labels, 10, {method!r}, n_threads=2).labels
+        expected = job()
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            print(np.array_equal(pool.apply_async(job).get(120), expected))
     """
-    assert printed(code) == ["True", "True"]
+    assert printed(code) == ["True"]
+
+
+def longest_wait_for_a_signal(call, seconds):
+    """Interrupt repeated calls after so long. CPU time ignores a busy machine."""
+    beats = [time.thread_time()]
+
+    def beat(*_):
+        beats.append(time.thread_time())
+        if beats[-1] > beats[0] + seconds:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            raise KeyboardInterrupt
+
+    handler = signal.signal(signal.SIGPROF, beat)
+    signal.setitimer(signal.ITIMER_PROF, 0.02, 0.02)
+    try:
+        while True:
+            call()
+    except KeyboardInterrupt:
+        return np.diff(beats).max()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, handler)
+
+
+@pytest.fixture(scope="module")
+def noise():
+    return np.random.default_rng(0).integers(30, size=(50_000, 150), dtype=np.uint8)
 
 
 @on_linux
 @unsanitized
-@pytest.mark.parametrize(
-    "call",
-    ["cs.ipvc(labels, 500, n_init=99)", "cs.metrics.pac(labels)", "cs.median_partition(labels)"],
-)
-def test_signals_are_answered_during_long_work(call):
-    """A handler that runs is one that Ctrl-C could have used. CPU time ignores a busy machine."""
-    code = f"""
-        import signal, time
-        labels = np.random.default_rng(0).integers(30, size=(50_000, 150), dtype=np.uint8)
-        beats = [time.thread_time()]
-        def beat(*_):
-            beats.append(time.thread_time())
-            if beats[-1] > beats[0] + 1.5:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                raise KeyboardInterrupt
-        signal.signal(signal.SIGALRM, beat)
-        signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
-        try:
-            while True:
-                {call}
-        except KeyboardInterrupt:
-            print(np.diff(beats).max())
-    """
-    assert float(printed(code)[0]) < 0.5
+@every_method
+def test_ctrl_c_is_answered_and_leaves_the_method_working(method, noise):
+    """A handler that runs is one that Ctrl-C could have used."""
+    assert longest_wait_for_a_signal(lambda: fitted(noise, 200, method), 0.6) < 0.5
+    assert fitted([[0, 0, 1], [0, 0, 1]], 2, method).labels.tolist() == [0, 0, 1]
+
+
+@on_linux
+@unsanitized
+@pytest.mark.parametrize("call", [cs.metrics.pac, cs.median_partition])
+def test_ctrl_c_is_answered_during_other_long_work(call, noise):
+    assert longest_wait_for_a_signal(lambda: call(noise), 1.5) < 0.5
+
+
+@every_method
+def test_work_and_memory_are_linear_in_the_samples(method, monkeypatch):
+    """Work is what the kernels' callers declare, in order to get threads and chunks."""
+    work, costs = [], []
+
+    def counting(function, size):
+        def counted(*arguments):
+            work.append(size(*arguments))
+            return function(*arguments)
+
+        return counted
+
+    spies = {
+        "threads_for": (_threads.threads_for, int),
+        "chunks": (_threads.chunks, lambda n, each: n * each),
+    }
+    for module in [module for name, module in sys.modules.items() if name.startswith("consensa.")]:
+        for name, (function, size) in spies.items():
+            if vars(module).get(name) is function:
+                monkeypatch.setattr(module, name, counting(function, size))
+    for n in (30_000, 120_000):
+        labels = singles(n, 0.01)[0]
+        work.clear()
+        tracemalloc.start()
+        fitted(labels, 10, method)
+        costs.append([sum(work), tracemalloc.get_traced_memory()[1]])
+        tracemalloc.stop()
+    assert costs[0][0] > 30_000 * 20
+    assert (np.divide(costs[1], costs[0]) < 4 * 1.5).all()
+
+
+@pytest.mark.parametrize("method", [cs.hbgf, cs.lwea, cs.mcla, cs.mixture])
+def test_memory_follows_the_input_with_very_many_members(method):
+    labels, truth = planted(12_000, 1000, dtype=np.int8)
+    tracemalloc.start()
+    found = method(labels, 10)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert cs.metrics.adjusted_rand_score(found, truth) == 1
+    assert peak < 30 * labels.nbytes
 
 
 @on_linux

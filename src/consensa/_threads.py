@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _kernels, _tuning
+from ._cgroups import cgroup_folders
 from ._checks import positive_int
 
 _PAGE = 4096
@@ -24,18 +25,19 @@ _may_thread = True
 
 @cache
 def _cgroup_cpus() -> int:
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        try:
-            words = []
-            for name in files:
-                with open(f"/sys/fs/cgroup/{name}") as file:
-                    words += file.read().split()
-            quota, period = map(int, words)
-        except (OSError, ValueError):
-            continue
-        if quota > 0:
-            return -(-quota // period)
-    return os.cpu_count() or 1
+    limits = []
+    for controller, names in (
+        ("", ["cpu.max"]),
+        ("cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]),
+    ):
+        for folder in cgroup_folders(controller):
+            with suppress(OSError, ValueError):
+                quota, period = map(
+                    int, " ".join((folder / name).read_text() for name in names).split()
+                )
+                if quota > 0:
+                    limits.append(-(-quota // period))
+    return min(limits, default=os.cpu_count() or 1)
 
 
 def max_threads() -> int:

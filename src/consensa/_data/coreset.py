@@ -80,12 +80,6 @@ class Coreset:
         keys = self.row_sums((mixed >> np.uint64(40)).astype(np.int64))
         return (keys % 2**32 * len(self) + np.arange(len(self))).argsort()
 
-    @cached_property
-    def is_lone(self) -> np.ndarray:
-        """The base clusters in which only one sample was seen: they hold nothing together."""
-        n_rows = replace(self.block, repeats=None).sizes()
-        return (n_rows == 1) & (self.sizes <= (1 if self.exact else self.sample_weight + 2))
-
     def row_sums(self, values: np.ndarray) -> np.ndarray:
         """H times an integer for each base cluster."""
         by_slot, sums = np.zeros(self.block.n_slots, np.int64), np.empty(len(self), np.int64)
@@ -120,14 +114,6 @@ class Coreset:
         drawn = running.searchsorted((np.arange(most) + 0.5) * running[-1] / most)
         members, times = np.unique(drawn, return_counts=True)
         return replace(self, block=self.block.select(members), weights=times.astype(np.float64))
-
-    def original_clusters(self) -> tuple[np.ndarray, np.ndarray]:
-        """The ensemble's base clusters that were sampled, and the place of each among `block`'s."""
-        seen = np.flatnonzero(self.sample.sizes())
-        original = self.sample.vocabulary
-        owners = original.owners[seen]
-        within = np.arange(len(seen)) - seen.searchsorted(original.starts)[owners]
-        return seen, self.block.vocabulary.starts[self.merged_into[owners]] + within
 
 
 def make_coreset(

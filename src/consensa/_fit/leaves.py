@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import _tuning_sound
+from .. import _tuning, _tuning_sound
 from .._checks import check_memory
 from .._data.cells import Cells, occupied_cells
 from .._data.coreset import Coreset
@@ -10,6 +10,7 @@ from .._data.pairs import Pairs
 from .._data.vocabulary import starts_of
 from .groups import group_rows
 from .job import Job
+from .many_clusters import are_many, linked
 from .rules import member_totals
 from .specks import Bulk, by_falling_size
 
@@ -19,7 +20,10 @@ def leaf_groups(job: Job) -> np.ndarray:
 
     Those that no cut could give a cluster are at -1.
     """
-    coreset, bulk = job.coreset, Bulk(job.coreset, job.k)
+    coreset = job.coreset
+    if are_many(coreset, job.k):
+        return linked(coreset, max(job.k, _tuning.LINKAGE_LEAVES))
+    bulk = Bulk(coreset, job.k)
     most = min(_tuning_sound.LINKAGE_LEAF_GROUPS, len(coreset) // _tuning_sound.ROWS_PER_LEAF)
     most = max(most, job.k + 2 * min(job.k, _tuning_sound.LINKAGE_LEAF_GROUPS))
     check_memory(9 * most**2, f"A tree of {most:,} groups")

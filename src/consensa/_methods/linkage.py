@@ -11,13 +11,16 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels, _tuning, _tuning_sound
+from .._checks import TooLarge
 from .._data.block import Block
 from .._data.sources import Source
 from .._data.voters import Voters
+from .._fit.agglomeration import majority_clusters
 from .._fit.cuts import rescue_and_extend, within_budget
 from .._fit.job import Job, Method
 from .._fit.leaves import group_similarity, leaf_groups
 from .._fit.loop import Fit
+from .._fit.many_clusters import extend_many
 from .._fit.options import Options
 from .._fit.reliability import cluster_reliability
 from .._fit.rules import shares
@@ -142,6 +145,19 @@ def _link(job: Job, locally_weighted: bool) -> Fit:
     return fit._replace(tree=whole)
 
 
+def _link_many(job: Job) -> Fit:
+    """The same merges, sought only among groups that meet in a base cluster."""
+    coreset = job.coreset
+    clusters, k = majority_clusters(coreset.block, coreset.weights, k=job.k, distinct=True)
+    return extend_many(job, clusters, k)._replace(tree=_refuse_tree)
+
+
+def _refuse_tree() -> np.ndarray:
+    raise TooLarge(
+        f"eac keeps no tree past {_tuning.MOST_CLUSTERS:,} clusters: ask for fewer to get linkage."
+    )
+
+
 def eac(
     data: Any, n_clusters: int | None = None, *,
     weights: Any = None, sample_axis: int | None = None, missing_label: Any = -1,
@@ -150,7 +166,9 @@ def eac(
 ) -> Consensus:  # fmt: skip
     """Evidence accumulation: average linkage on co-association.
 
-    It is exact up to 5,000 distinct rows; beyond, the leaves are 1,000 groups of similar rows.
+    It is exact up to 5,000 distinct rows; beyond, the leaves are 1,000 groups of similar rows,
+    or more for a large k. A speck among the tree's top k clusters gives way to a clear split of a
+    large one. There is no limit on k.
 
     Parameters
     ----------
@@ -160,7 +178,8 @@ def eac(
     Returns
     -------
     Consensus
-        ``linkage`` is the tree, with heights 1 - co-association. ``objective`` is that of `ipvc`.
+        ``linkage`` is the tree, with heights 1 - co-association, for up to 8,192 clusters.
+        ``objective`` is that of `ipvc`.
 
     References
     ----------
@@ -172,12 +191,8 @@ def eac(
     [[0.0, 1.0, 0.5, 2.0], [2.0, 3.0, 1.0, 3.0]]
     """
     options = Options.among(locals())
-    return run(
-        Method("eac", partial(_link, locally_weighted=False), _tuning.CUT_ROWS),
-        data,
-        n_clusters,
-        options,
-    )
+    fit = partial(_link, locally_weighted=False)
+    return run(Method("eac", fit, _tuning.CUT_ROWS, fit_many=_link_many), data, n_clusters, options)
 
 
 def lwea(
@@ -211,9 +226,5 @@ def lwea(
     array([0, 0, 0, 1, 1], dtype=int32)
     """
     options = Options.among(locals())
-    return run(
-        Method("lwea", partial(_link, locally_weighted=True), _tuning.CUT_ROWS),
-        data,
-        n_clusters,
-        options,
-    )
+    fit = partial(_link, locally_weighted=True)
+    return run(Method("lwea", fit, _tuning.CUT_ROWS), data, n_clusters, options)

@@ -10,16 +10,22 @@ from typing import Any
 
 import numpy as np
 
+from .. import _tuning_result
 from .._checks import positive_int, seed_from, warn
 from .._data.ensemble import numbered_labels
-from .._fit.finish import by_size
+from .._data.factorize import as_missing_label
+from .._data.names import names_of
+from .._fit.finish import by_size, check_options
 from .._fit.options import Options
+from .._fit.previous import lasting_names
 from .._fit.rules import shares
 from .._fit.run import run
 from .._fit.start_options import Start
 from .._fit.starts import best_of_starts
 from .._fit.sweep import worst_served
+from .._model.labeller import ClusterNames
 from .._model.result import Consensus
+from .._scores.succession import Clustering
 from .._solvers.linkage import Tree
 from .._solvers.restarts import Stopping
 from .voting import voting
@@ -28,13 +34,16 @@ from .voting import voting
 @dataclass(eq=False, repr=False, kw_only=True)
 class _SimilarityConsensus(Consensus):
     _shares: np.ndarray
+    _places: np.ndarray
 
     @cached_property
     def confidence(self) -> np.ndarray:
-        own = np.arange(len(self.labels)), self.labels
+        own = np.arange(len(self._places)), self._places
         rivals = self._shares.copy()
         rivals[own] = 0
-        return np.clip(1 - rivals.max(axis=1) / np.maximum(self._shares[own], 1e-300), 0, 1)
+        rival = rivals.max(axis=1)
+        lead = np.maximum(self._shares[own] - rival, 0)
+        return lead / (lead + _tuning_result.RIVAL_WEIGHT * rival)
 
     def membership(self, data: Any = None, *, sample_axis: int | None = None) -> np.ndarray:
         return self._shares.copy() if data is None else super().membership(data)
@@ -129,32 +138,44 @@ def _n_distinct_rows(matrix: Any, most: int) -> int:
 
 
 def _from_similarity(similarity: Any, n_clusters: Any, start: Start, options: Options) -> Consensus:
-    for name in ("weights", "sample_axis", "previous", "out"):
+    for name in ("weights", "sample_axis", "out"):
         if getattr(options, name) is not None:
             raise TypeError(f"{name} does not apply to a similarity matrix.")
+    check_options(options)
     if n_clusters is None:
         raise ValueError("n_clusters is required with a similarity matrix.")
     matrix, asked = _checked(similarity), positive_int(n_clusters, "n_clusters")
     if (k := _n_distinct_rows(matrix, asked)) < asked:
         warn(f"n_clusters is {asked}, but similarity has only {k} distinct rows.")
-    rng = np.random.default_rng(seed_from(options.random_state))
+    rng, index = np.random.default_rng(seed_from(options.random_state)), names_of(similarity)
     if start.init is None:
         best = best_of_starts(
             lambda _: _iterate(matrix, _seeded(matrix, k, rng), k, start.max_iter), start.n_init
         )
     else:
-        clusters, names = numbered_labels(start.init, matrix.shape[0], None, -1, "init")
+        clusters, names = numbered_labels(
+            start.init, matrix.shape[0], index, as_missing_label(options.missing_label), "init"
+        )
         if len(names) > asked:
             raise ValueError(f"init has {len(names)} clusters, but n_clusters is {asked}.")
         best = _iterate(matrix, np.where(clusters < k, clusters, -1), k, start.max_iter)
+    return _result(best, index, options.previous)
+
+
+def _result(best: _Run, index: Any, previous: Any) -> Consensus:
     _, first, sizes = np.unique(best.clusters, return_index=True, return_counts=True)
-    names, sizes = by_size(sizes, first)
-    support = np.maximum(best.means[:, names.argsort()], 0).astype(np.float64)
-    support[~support.any(axis=1)] = 1
+    places, names = by_size(sizes, first)[0], ClusterNames.first(len(sizes))
+    if previous is not None:
+        after = Clustering(places[best.clusters], names.labels, index)
+        names, moves = lasting_names(previous, after, None)
+        places = moves[places]
+    order, places = places.argsort(), places[best.clusters]
+    means = np.maximum(best.means[:, order], 0).astype(np.float64)
+    means[~means.any(axis=1)] = 1
     return _SimilarityConsensus(
-        method="ipc", sizes=sizes, objective=best.objective, n_iter=best.n_iter,
-        converged=best.converged, _labels=names[best.clusters],
-        _shares=support / support.sum(axis=1, keepdims=True),
+        method="ipc", sizes=sizes[order], objective=best.objective, n_iter=best.n_iter,
+        converged=best.converged, index=index, _labels=names.labels[places], _names=names,
+        _places=places, _shares=means / means.sum(axis=1, keepdims=True),
     )  # fmt: skip
 
 
@@ -173,7 +194,8 @@ def ipc(
     Parameters
     ----------
     similarity : dense or sparse matrix of shape (n_samples, n_samples), optional
-        In place of `data`; it needs `n_clusters`, and its result cannot predict.
+        In place of `data`; it needs `n_clusters`, and its result cannot predict. A frame's index
+        names the samples.
     init, n_init, max_iter
         As for `ivc`.
     data, n_clusters, weights, ..., out

@@ -14,7 +14,7 @@ from .._threads import chunks, threads_for, zeros_apart
 def descend(
     factor: Any, weights: np.ndarray | None, mass: np.ndarray, clusters: np.ndarray, k: int
 ) -> np.ndarray:
-    """The graph is the CSR `factor` F or, given `weights` W, F W F'. Vertex i stands mass[i] times."""
+    """The graph is the CSR matrix F or, given weights W, F W F'. Vertex i stands mass[i] times."""
     from scipy.sparse import csr_array
 
     n, before, left = len(clusters), 0.0, _csr_parts(factor)
