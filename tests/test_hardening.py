@@ -86,13 +86,13 @@ def test_the_least_quota_of_nested_cgroups(own, files, expected, tmp_path, monke
 @on_linux
 @every_method
 def test_a_forked_child_works(method):
+    k = None if method == "majority_linkage" else 10
     code = f"""
         import multiprocessing
         from bench.workloads import planted
-        from tests.methods.fitting import fitted
         labels = planted(50_000)[0]
         def job():
-            return fitted(labels, 10, {method!r}, n_threads=2).labels
+            return cs.consensus(labels, {k}, method={method!r}, n_threads=2).labels
         expected = job()
         with multiprocessing.get_context("fork").Pool(1) as pool:
             print(np.array_equal(pool.apply_async(job).get(120), expected))
@@ -195,7 +195,7 @@ def test_a_failed_allocation_and_a_size_past_the_limits():
         cs.ipvc(wide % 3, 3), cs.metrics.rand_score(ids[:9], ids[:9])
         used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (used + 400_000_000, -1))
-        for call in (lambda: cs.metrics.rand_score(ids, ids), lambda: cs.ipvc(wide, 9000)):
+        for call in (lambda: cs.metrics.rand_score(ids, ids), lambda: cs.hbgf(wide, 9000)):
             try:
                 call()
             except MemoryError as error:

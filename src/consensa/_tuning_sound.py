@@ -9,8 +9,12 @@ LARGE_IN_SPECKS = 3
 # Large clusters whose labels have a higher cosine are one to the members: even one outlier has a
 # better claim to a cluster. For a speck the bar falls as the root of its size.
 ALIKE = 0.6
+# If even the least alike are more so, they may all be parts of one cluster.
+MOST_NOISE_LIKENESS = 0.5
 # Rows that share this much of their labels are one speck, though fine members slice it.
 SPECK_LINKAGE = 0.1
+# A row belongs to a rare cluster only if it has this share of the votes that the best row has.
+CLAIMED = 0.25
 # Rows that noise has heaped together agree far less than those of a real cluster do.
 LOOSE = 0.8
 # Fewer samples cannot show that they belong together by more than chance.
@@ -27,6 +31,4 @@ ROWS_PER_LEAF = 5
 # So many members tell a row's nearest seed about as well as all do.
 GROUPING_MEMBERS = 64
 # A cut that keeps less of its start's agreement with the members has followed the noise.
-HGPA_LEAST_AGREEMENT = 0.99
-# As above. A sound normalised cut gives up a little more, to keep elongated clusters whole.
-DESCENT_LEAST_AGREEMENT = 0.98
+LEAST_AGREEMENT = 0.99

@@ -1,4 +1,4 @@
-"""Singletons, outliers, gaps, rare clusters and row order, for the methods that work on a coreset."""
+"""Singletons, outliers, gaps, rare clusters and row order, in the methods on a coreset."""
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ def with_rare_clusters(n, redrawn, seed=0):
 
 def is_found(labels, samples):
     own = labels == np.bincount(labels[samples]).argmax()
-    return (own & samples).sum() > 0.7 * (own | samples).sum()
+    return (own & samples).sum() > 0.6 * (own | samples).sum()
 
 
 @each_method

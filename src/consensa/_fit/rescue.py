@@ -6,23 +6,25 @@ import numpy as np
 
 from .. import _tuning_sound
 from .._data.cells import Counts
-from .._data.voters import Voters
+from .._data.coreset import Coreset
 from .job import Job
+from .loop import model_of
 from .rare import rare_clusters
 from .rules import shares
-from .specks import likeness_tree, speck_size
+from .specks import beyond_noise, likeness_tree, speck_size
 
 
-def _are_strays(counts: Counts, voters: Voters) -> np.ndarray:
+def _are_strays(counts: Counts, coreset: Coreset) -> np.ndarray:
     """The clusters of a few rows, and the small ones that hold together less than is usual."""
-    cells, sizes = counts.cells, counts.sizes
+    cells, sizes, voters = counts.cells, counts.sizes, coreset.voters
     agreeing = cells.values * shares(counts, voters).cells.values
     weights = voters.cluster_weights[cells.columns]
     together, votes = (
         np.bincount(cells.rows, weights * x, len(sizes)) for x in (agreeing, cells.values)
     )
     is_loose = together < _tuning_sound.LOOSE * votes * (together.sum() / votes.sum())
-    return (sizes < _tuning_sound.LEAST_RARE_CLUSTER) | (is_loose & (2 * sizes < sizes.mean()))
+    are_few = sizes < _tuning_sound.LEAST_RARE_CLUSTER * coreset.sample_weight
+    return (are_few | is_loose) & (2 * sizes < sizes.mean())
 
 
 def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Counts] | None:
@@ -35,26 +37,32 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
     if k == 1 or speck_size(coreset.repeats.sum(), k) < _tuning_sound.LEAST_RARE_CLUSTER:
         return None
     counts = coreset.block.count(clusters, k)
-    is_stray = _are_strays(counts, coreset.voters)
+    is_stray = _are_strays(counts, coreset)
     real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
     n_real = k - int(is_stray.sum())
     tree = likeness_tree(
         counts if n_real == k else coreset.block.count(real, n_real), coreset.voters
     )
-    n_wasted = k - n_real + int(np.count_nonzero(-tree.heights > _tuning_sound.ALIKE))
+    n_wasted = k - n_real + int(np.count_nonzero(beyond_noise(tree) > _tuning_sound.ALIKE))
     if not n_wasted:
         return None
     counts = coreset.sample.count(real, n_real)
-    if not (found := rare_clusters(counts, coreset, job.voters, n_wasted)):
+    found = rare_clusters(counts, coreset, job.voters, n_wasted)
+    if not (found := [rare for rare in found if rare.sizes[0] >= _tuning_sound.LEAST_RARE_CLUSTER]):
         return None
 
-    claims = job.likeliest(reduce(Counts.above, found, counts), coreset.sample_weight) - n_real
+    is_claimed = job.likeliest(reduce(Counts.above, found, counts), coreset.sample_weight) >= n_real
+    if is_claimed.any():
+        # An outlier fits nothing, and a small cluster would be its likeliest.
+        model = model_of(shares, reduce(Counts.above, found), job.voters)
+        scores = model.top_scores(coreset.sample)
+        is_claimed &= scores >= _tuning_sound.CLAIMED * scores.max()
     # Stray clusters make way first, beginning with those that a rare one takes in.
-    unclaimed = np.bincount(clusters, coreset.repeats * (claims < 0), k)
+    unclaimed = np.bincount(clusters, coreset.repeats * ~is_claimed, k)
     strays = np.flatnonzero(is_stray)[np.argsort(unclaimed[is_stray], kind="stable")][len(found) :]
     n_large = k - len(found) - len(strays)
     into = np.full(k, -1, np.int32)
     into[~is_stray], into[strays] = tree.cut(n_large), n_large + np.arange(len(strays))
-    clusters = np.where(claims < 0, into[clusters], -1).astype(np.int32)
+    clusters = np.where(is_claimed, -1, into[clusters]).astype(np.int32)
     counts = reduce(Counts.above, found, coreset.sample.count(clusters, k - len(found)))
     return np.where(clusters < 0, job.likeliest(counts, coreset.sample_weight), clusters), counts

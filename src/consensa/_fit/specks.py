@@ -38,6 +38,12 @@ def likeness_tree(counts: Counts, voters: Voters) -> Tree:
     return Tree.grow(np.negative(cosines, out=cosines), counts.sizes)
 
 
+def beyond_noise(tree: Tree) -> np.ndarray:
+    """The likeness at each merge, less what noise gives even the clusters at the root."""
+    noise = min(-float(tree.heights.max(initial=-1)), _tuning_sound.MOST_NOISE_LIKENESS)
+    return (-tree.heights - noise) / (1 - noise)
+
+
 class Bulk:
     """The `rows` that lie mostly in base clusters larger than specks, in the coreset's `order`.
 
@@ -101,7 +107,7 @@ def share_out(
     ranks, sizes, n_large = np.where(ranks < k, ranks, -1), sizes[:k], len(large_sizes)
     both = np.where(ranks < 0, numbers, n_large + ranks)
     cosines = likeness(coreset.block.count(both, n_large + len(sizes)), coreset.voters)
-    splits = -Tree.grow(-cosines[:n_large, :n_large], large_sizes).heights
+    splits = beyond_noise(Tree.grow(-cosines[:n_large, :n_large], large_sizes))
     # A speck beats a split whose sides are more alike than this.
     bars = np.maximum(
         _tuning_sound.ALIKE / np.sqrt(sizes), cosines[:n_large, n_large:].max(axis=0, initial=0)
@@ -137,6 +143,6 @@ def completed(coreset: Coreset, clusters: np.ndarray, k: int) -> np.ndarray:
     if (sizes := np.bincount(clusters, minlength=k)).all():
         return clusters
     model = model_of(shares, coreset.block.count(clusters, k), coreset.voters)
-    rows, empty = worst_served(model.support(coreset.block)[1], clusters, sizes)
+    rows, empty = worst_served(model.top_scores(coreset.block), clusters, sizes)
     clusters[rows] = empty
     return clusters

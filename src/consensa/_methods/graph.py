@@ -36,7 +36,7 @@ def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:
     start = best_run(coreset, k, shares, rng, n_init=1)
     moved = descend(coreset.one_hot, column_weights, coreset.repeats, start, k)
     # Among small, noisy base clusters the least cut follows the few that are pure by chance.
-    enough = _tuning_sound.DESCENT_LEAST_AGREEMENT * _agreement(coreset, start, k)
+    enough = _tuning_sound.LEAST_AGREEMENT * _agreement(coreset, start, k)
     return moved if _agreement(coreset, moved, k) >= enough else start
 
 

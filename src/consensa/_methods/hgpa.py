@@ -75,7 +75,7 @@ def _unless_worse(
         counts = csr_array((np.ones(len(parts)), (parts, np.arange(len(parts))))) @ table
         return float((counts**2 @ weights / np.bincount(parts, sizes).clip(1)).sum())
 
-    enough = _tuning_sound.HGPA_LEAST_AGREEMENT * agreement(start)
+    enough = _tuning_sound.LEAST_AGREEMENT * agreement(start)
     return parts if agreement(parts) >= enough else start
 
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from .. import _tuning_result
-from .._checks import positive_int, seed_from, warn
+from .._checks import is_a, positive_int, seed_from, warn
 from .._data.ensemble import numbered_labels
 from .._data.factorize import as_missing_label
-from .._data.names import names_of
+from .._data.names import names_of, positions
 from .._fit.finish import by_size, check_options
 from .._fit.options import Options
 from .._fit.previous import lasting_names
@@ -61,6 +61,9 @@ class _Run:
 def _checked(similarity: Any) -> Any:
     from scipy.sparse import csr_array, issparse
 
+    if is_a(similarity, "pandas", "DataFrame") and set(similarity.columns) == set(similarity.index):
+        places = positions(similarity.columns, similarity.index, "similarity")
+        similarity = similarity if places is None else similarity.iloc[:, places]
     matrix = csr_array(similarity, copy=True) if issparse(similarity) else np.asarray(similarity)
     if matrix.ndim != 2 or not 0 < matrix.shape[0] == matrix.shape[1]:
         raise ValueError(f"similarity must be a square matrix, not of shape {matrix.shape}.")
