@@ -1,40 +1,39 @@
-"""What confidence needs of each row beyond the scores: its support, and its reach."""
+"""Each row's support, and its confidence as `_model/confidence.py` defines it."""
 
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t
 
-from codes cimport ceil_div, code_t
-
-cdef enum:
-    BLOCK = 2048
+from codes cimport code_t
 
 
-# Of a base cluster: the cluster of which it holds the largest share, that share, and the next.
+# Of a slot: the cluster of which it holds the largest share, that share, and the next largest.
+# If the slot is no vote, `absent` is its member's share of the weight.
 cdef struct Peak:
     int32_t cluster
     float share
     float second
-    int32_t base
+    float absent
 
 
 cdef struct Table:
+    const int64_t* offsets
+    Py_ssize_t m
     const Peak* peaks
-    const int64_t* bounds
+    const int32_t* spans
     const int32_t* clusters
     const float* shares
+    double rival_weight
+    double full_reach
 
 
-cdef void support_rows(
-    const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const double* weights,
-    double* out,
+cdef inline double weigh_row(
+    const code_t* row, Py_ssize_t m, const int64_t* offsets, const double* weights
 ) noexcept nogil:
-    cdef Py_ssize_t i, j
-    cdef double total
-    for i in range(n):
-        total = 0
-        for j in range(m):
-            total += weights[offsets[j] + codes[i * m + j]]
-        out[i] = total
+    cdef Py_ssize_t j
+    cdef double total = 0
+    for j in range(m):
+        total += weights[offsets[j] + row[j]]
+    return total
 
 
 def voting_weight(
@@ -42,34 +41,33 @@ def voting_weight(
     double[::1] out, int n_threads,
 ):
     """Sum the weights of each row's slots."""
-    cdef Py_ssize_t block, start, n = codes.shape[0]
-    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
-        start = block * BLOCK
-        support_rows(
-            &codes[start, 0], min(n - start, <Py_ssize_t>BLOCK), codes.shape[1], &offsets[0],
-            &weights[0], &out[start],
-        )
+    cdef Py_ssize_t i
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        out[i] = weigh_row(&codes[i, 0], codes.shape[1], &offsets[0], &weights[0])
 
 
 def find_peaks(
-    const int64_t[::1] bounds, const int32_t[::1] clusters, const float[::1] shares,
-    const int64_t[::1] slots, int32_t[:, ::1] peaks,
+    const int32_t[::1] clusters, const int32_t[::1] columns, const float[::1] shares,
+    const int64_t[::1] slots, float[:, ::1] peaks, int32_t[:, ::1] spans,
 ):
-    """Write each base cluster's peak to its slot among the zeros of `peaks`, four words each."""
-    cdef Py_ssize_t base, cell
+    """Write each base cluster's `Peak` and its range of cells to its slot."""
+    cdef Py_ssize_t base, cell = 0
     cdef Peak peak
     with nogil:
         for base in range(slots.shape[0]):
-            peak = Peak(0, 0, 0, <int32_t>base)
-            for cell in range(bounds[base], bounds[base + 1]):
+            peak = Peak(0, 0, 0, 0)
+            spans[slots[base], 0] = <int32_t>cell
+            while cell < columns.shape[0] and columns[cell] == base:
                 peak.second = max(peak.second, min(peak.share, shares[cell]))
                 if shares[cell] > peak.share:
                     peak.cluster, peak.share = clusters[cell], shares[cell]
+                cell += 1
+            spans[slots[base], 1] = <int32_t>cell
             (<Peak*>&peaks[0, 0])[slots[base]] = peak
 
 
-cdef inline float share_of(const Table* table, int32_t base, int32_t cluster) noexcept nogil:
-    cdef int64_t middle, low = table.bounds[base], high = table.bounds[base + 1]
+cdef inline float share_of(const Table* table, int64_t slot, int32_t cluster) noexcept nogil:
+    cdef int64_t middle, low = table.spans[2 * slot], high = table.spans[2 * slot + 1]
     while low < high:
         middle = (low + high) // 2
         if table.clusters[middle] == cluster:
@@ -81,38 +79,42 @@ cdef inline float share_of(const Table* table, int32_t base, int32_t cluster) no
     return 0
 
 
-cdef void reach_rows(
-    const code_t* codes, Py_ssize_t n, Py_ssize_t m, const int64_t* offsets, const Table* table,
-    const int32_t* clusters, double* out,
+cdef inline double rate_row(
+    const Table* table, const code_t* row, int32_t cluster, double affinity, double lead
 ) noexcept nogil:
-    cdef Py_ssize_t i, j
-    cdef float most, second
+    cdef Py_ssize_t j
+    cdef float reach = 0, second = 0, absent = 0
     cdef const Peak* peak
-    for i in range(n):
-        most = second = 0
-        for j in range(m):
-            peak = table.peaks + offsets[j] + codes[i * m + j]
-            most = max(most, peak.share * (peak.cluster == clusters[i]))
-            second = max(second, peak.second)
-        # Only a share that is no peak needs a search, and it can seldom be the largest.
-        for j in range(m if second > most else 0):
-            peak = table.peaks + offsets[j] + codes[i * m + j]
-            if peak.second > most:
-                most = max(most, share_of(table, peak.base, clusters[i]))
-        out[i] = most
+    for j in range(table.m):
+        peak = table.peaks + table.offsets[j] + row[j]
+        reach = max(reach, peak.share * (peak.cluster == cluster))
+        second = max(second, peak.second)
+        absent += peak.absent
+    # Only a share that is no peak needs a search, and it can seldom matter.
+    for j in range(table.m if reach < min(second, table.full_reach) else 0):
+        if table.peaks[table.offsets[j] + row[j]].second > reach:
+            reach = max(reach, share_of(table, table.offsets[j] + row[j], cluster))
+    return (
+        lead / (lead + table.rival_weight * (affinity - lead))
+        * max(1.0 - <double>absent * absent, 0.0)
+        * min(reach / table.full_reach, 1.0)
+    )
 
 
-def reach(
-    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[:, ::1] peaks,
-    const int64_t[::1] bounds, const int32_t[::1] clusters, const float[::1] shares,
-    const int32_t[::1] own, double[::1] out, int n_threads,
+def rate(
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const float[:, ::1] peaks,
+    const int32_t[:, ::1] spans, const int32_t[::1] clusters, const float[::1] shares,
+    const int32_t[::1] own, const int32_t[::1] best, const int32_t[::1] affinities,
+    const int32_t[::1] leads, double rival_weight, double full_reach, double[::1] out,
+    int n_threads,
 ):
-    """Write the largest share of each row's `own` cluster that one of its base clusters holds."""
-    cdef Table table = Table(<const Peak*>&peaks[0, 0], &bounds[0], &clusters[0], &shares[0])
-    cdef Py_ssize_t block, start, n = codes.shape[0]
-    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
-        start = block * BLOCK
-        reach_rows(
-            &codes[start, 0], min(n - start, <Py_ssize_t>BLOCK), codes.shape[1], &offsets[0],
-            &table, &own[start], &out[start],
-        )
+    """Write each row's confidence in its `own` cluster; affinity and lead are its `best` one's."""
+    cdef Table table = Table(
+        &offsets[0], codes.shape[1], <const Peak*>&peaks[0, 0], &spans[0, 0], &clusters[0],
+        &shares[0], rival_weight, full_reach,
+    )
+    cdef Py_ssize_t i
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        out[i] = 0
+        if own[i] == best[i] and leads[i] > 0:
+            out[i] = rate_row(&table, &codes[i, 0], own[i], affinities[i], leads[i])

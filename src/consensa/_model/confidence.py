@@ -4,9 +4,10 @@ A sample's *affinity* to a cluster sums, over the members, the overlap of its ba
 that cluster, divided by the size of the larger: the element-centric similarity (Gates et al. 2019)
 that it would have there. Its confidence is the product of three factors in [0, 1]:
 
-- how far the affinity to its own cluster leads that to the best rival;
-- its *support*, the share of the members' weight that labels it;
-- its *reach*, the largest share of its cluster that any one member puts with it.
+- lead / (lead + RIVAL_WEIGHT rival): the *rival* is the highest affinity to another cluster, and
+  the *lead* is the own affinity less that;
+- s (2 - s), for its *support* s, the share of the members' weight that labels it;
+- r / FULL_REACH, for its *reach* r, the largest share of its cluster that one member puts with it.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ import numpy as np
 from .. import _kernels, _tuning_result
 from .._data.block import Block
 from .._data.cells import Cells
-from .._data.vocabulary import Vocabulary, starts_of
+from .._data.vocabulary import Vocabulary
 from .._threads import chunks, threads_for
 from .model import Model
 from .votes import Votes
@@ -37,11 +38,10 @@ def support(block: Block, weights: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Affinities:
-    """`shares` has the part of its cluster that each cell holds; `bounds`, each column's cells."""
+    """`model` scores the affinities; `shares` has the part of its cluster that each cell holds."""
 
     model: Model
     shares: np.ndarray
-    bounds: np.ndarray
 
     @classmethod
     def of(cls, counts: Cells, model: Model, vocabulary: Vocabulary) -> "Affinities":
@@ -51,33 +51,22 @@ class Affinities:
         seen_by = vocabulary.owners[columns] * k + rows
         in_cluster = np.bincount(seen_by, values)[seen_by]
         overlaps = values / np.maximum(in_cluster, np.bincount(columns, values)[columns])
-        return cls(
-            Model(k, model.weights, Votes(counts.with_values(overlaps))),
-            (values / in_cluster).astype(np.float32),
-            starts_of(np.bincount(columns, minlength=len(vocabulary))),
-        )
+        scorer = Model(k, model.weights, Votes(counts.with_values(overlaps)))
+        return cls(scorer, (values / in_cluster).astype(np.float32))
 
     def confidence(self, block: Block, clusters: np.ndarray) -> np.ndarray:
-        best, own, lead, _ = self.model.support(block)
-        out = _tuning_result.RIVAL_WEIGHT * (own - lead)
-        out += np.maximum(lead, 1)
-        np.divide(lead * (best == clusters), out, out=out)
-        # A few absent members cost little: a support of 0.9 gives 0.99, and 0.5 gives 0.75.
-        out *= (share := support(block, self.model.weights))
-        out *= np.subtract(2, share, out=share)
-        reach = self.reach(block, clusters)
-        reach /= _tuning_result.FULL_REACH
-        out *= np.minimum(reach, 1, out=reach)
-        return out
-
-    def reach(self, block: Block, clusters: np.ndarray) -> np.ndarray:
-        table = self.bounds, self.model.votes.cells.rows, self.shares
-        peaks, out = np.zeros((block.n_slots, 4), np.int32), np.empty(len(block))
-        _kernels.confidence.find_peaks(*table, block.slots, peaks)
-        for rows in chunks(len(block), 4 * block.codes.shape[1]):
+        cells, weights = self.model.votes.cells, self.model.weights
+        # Each slot starts as no vote; `find_peaks` writes over those that are one.
+        peaks = np.zeros((block.n_slots, 4), np.float32)
+        peaks[:-1, -1] = (weights / weights.sum()).repeat(np.diff(block.offsets))
+        spans, out = np.zeros((block.n_slots, 2), np.int32), np.empty(len(block))
+        _kernels.confidence.find_peaks(*cells[:2], self.shares, block.slots, peaks, spans)
+        best, affinities, leads, _ = self.model.support(block)
+        for rows in chunks(len(block), 4 * len(weights)):
             codes = block.codes[rows]
-            _kernels.confidence.reach(
-                codes, block.offsets, peaks, *table, clusters[rows], out[rows],
-                threads_for(4 * codes.size),
+            _kernels.confidence.rate(
+                codes, block.offsets, peaks, spans, cells.rows, self.shares, clusters[rows],
+                best[rows], affinities[rows], leads[rows], _tuning_result.RIVAL_WEIGHT,
+                _tuning_result.FULL_REACH, out[rows], threads_for(4 * codes.size),
             )  # fmt: skip
         return out

@@ -4,16 +4,26 @@ def voting_weight(
     codes: ndarray, offsets: ndarray, weights: ndarray, out: ndarray, n_threads: int
 ) -> None: ...
 def find_peaks(
-    bounds: ndarray, clusters: ndarray, shares: ndarray, slots: ndarray, peaks: ndarray
+    clusters: ndarray,
+    columns: ndarray,
+    shares: ndarray,
+    slots: ndarray,
+    peaks: ndarray,
+    spans: ndarray,
 ) -> None: ...
-def reach(
+def rate(
     codes: ndarray,
     offsets: ndarray,
     peaks: ndarray,
-    bounds: ndarray,
+    spans: ndarray,
     clusters: ndarray,
     shares: ndarray,
     own: ndarray,
+    best: ndarray,
+    affinities: ndarray,
+    leads: ndarray,
+    rival_weight: float,
+    full_reach: float,
     out: ndarray,
     n_threads: int,
 ) -> None: ...
