@@ -1,6 +1,6 @@
 """The latent class model's chances, from the cells of its counts, and how well it fits."""
 
-from libc.math cimport exp, fmax, fmin, log, round
+from libc.math cimport exp, fmax, fmin, log, pow, round
 from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
@@ -169,3 +169,31 @@ def residuals(
         for j in range(3):
             sums[j, 0] += sums[j, slot]
     return sums[0, 0], sums[1, 0], sums[2, 0]
+
+
+def stray_cells(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] starts, Py_ssize_t k, double unit,
+):
+    """Over all members and rows: the cells beside the largest that are occupied, how many would be
+    if their samples fell evenly, drawn `unit` at a time; and those samples.
+    """
+    cdef Py_ssize_t j, c, first, stop = 0
+    cdef int64_t[::1] totals = zeros(k, INT64), largest = zeros(k, INT64)
+    cdef double others, filled = 0, expected = 0, strays = 0
+    for j in range(starts.shape[0] - 1):
+        first, others = stop, starts[j + 1] - starts[j] - 1
+        while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
+            c = rows[stop]
+            totals[c] += counts[stop]
+            largest[c] = max(largest[c], counts[stop])
+            # A row that stands for less than a draw fills only part of a cell.
+            filled += fmin(counts[stop] / unit, 1)
+            stop += 1
+        for c in range(k if stop > first else 0):
+            filled -= fmin(largest[c] / unit, 1)
+            if totals[c] > largest[c]:
+                strays += totals[c] - largest[c]
+                expected += others * (1 - pow(1 - 1 / others, (totals[c] - largest[c]) / unit))
+            totals[c] = largest[c] = 0
+    return filled, expected, strays

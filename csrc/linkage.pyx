@@ -139,16 +139,20 @@ def join(const int64_t[:, ::1] pairs, Py_ssize_t n):
     return labels
 
 
-def scipy_tree(const int64_t[:, ::1] pairs, const double[::1] heights):
-    """Restate sorted merges of items as a SciPy linkage matrix."""
+def scipy_tree(
+    const int64_t[:, ::1] pairs, const double[::1] heights, const double[::1] sizes=None
+):
+    """Restate sorted merges of items as a SciPy linkage matrix. Items have size 1 by default."""
     cdef Py_ssize_t i, a, b, n = pairs.shape[0] + 1
     tree = np.empty((n - 1, 4))
     cdef double[:, ::1] out = tree
     cdef int64_t[::1] parent = np.arange(2 * n - 1, dtype=np.int64)
+    cdef bint is_sized = sizes is not None
     with nogil:
         for i in range(n - 1):
             a, b = root(&parent[0], pairs[i, 0]), root(&parent[0], pairs[i, 1])
             parent[a] = parent[b] = n + i
             out[i, 0], out[i, 1], out[i, 2] = min(a, b), max(a, b), heights[i]
-            out[i, 3] = (1 if a < n else out[a - n, 3]) + (1 if b < n else out[b - n, 3])
+            out[i, 3] = out[a - n, 3] if a >= n else sizes[a] if is_sized else 1
+            out[i, 3] += out[b - n, 3] if b >= n else sizes[b] if is_sized else 1
     return tree

@@ -74,21 +74,28 @@ cdef inline Py_ssize_t draw_row(
 def spread_seeds(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
     bint has_missing, const float[::1] mass, const double[::1] draws, int32_t[::1] nearest,
+    Py_ssize_t most=0,
 ):
     """Draw seed rows far from those before, one a draw, and note each row's nearest seed.
 
     A row's chance is its mass times the fourth power of its distance to the nearest.
-    Return how many were drawn: fewer once all distances are 0.
+    Then, up to `most` seeds in all, any row that shares no label with a seed becomes one.
+    Return how many there are: fewer than the draws once all distances are 0.
     """
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
-    cdef Py_ssize_t i, row, start, seed
+    cdef Py_ssize_t i, row, start, seed, apart = 0
     cdef float[::1] away = np.empty(rows.n, np.float32)
     cdef double[::1] by_tile = np.zeros(ceil_div(rows.n, TILE))
     for i in range(rows.n):
         away[i] = 2
         by_tile[i // TILE] += chance_of(mass[i], 2)
-    for seed in range(draws.shape[0]):
-        row = draw_row(draws[seed], &by_tile[0], &mass[0], &away[0], rows.n)
+    for seed in range(max(draws.shape[0], most)):
+        if seed < draws.shape[0]:
+            row = draw_row(draws[seed], &by_tile[0], &mass[0], &away[0], rows.n)
+        else:
+            while apart < rows.n and away[apart] < 1 - 1e-6:
+                apart += 1
+            row = apart if apart < rows.n else -1
         if row < 0:
             return seed
         nearest[row], away[row] = seed, 0
@@ -100,4 +107,4 @@ def spread_seeds(
                     &away[start], &nearest[start],
                 )
         PyErr_CheckSignals()
-    return draws.shape[0]
+    return max(draws.shape[0], most)

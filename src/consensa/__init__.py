@@ -21,11 +21,13 @@ if TYPE_CHECKING:
     from ._methods.hgpa import hgpa
     from ._methods.linkage import eac, lwea
     from ._methods.majority import majority_vote, weighted_vote
+    from ._methods.majority_linkage import majority_linkage
     from ._methods.mcla import mcla
     from ._methods.median import median_partition
     from ._methods.mixture import mixture
     from ._methods.similarity import ipc
     from ._methods.site_weights import davies_bouldin_weights
+    from ._methods.transitions import Transitions, transitions
     from ._methods.voting import ipvc, ivc
     from ._model.result import Consensus, load
     from ._threads import runtime_info
@@ -42,6 +44,8 @@ _NAMES = {
     "_features.estimators": ("ConsensusClustering", "LabelConsensus"),
     "_features.members": ("make_ensemble",),
     "_methods.auto": ("auto",),
+    "_methods.majority_linkage": ("majority_linkage",),
+    "_methods.transitions": ("Transitions", "transitions"),
     "_methods.dispatch": ("consensus",),
     "_methods.graph": ("cspa", "hbgf", "lwgp"),
     "_methods.hgpa": ("hgpa",),
@@ -63,11 +67,44 @@ _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 # The estimators are left out: `import *` must work without scikit-learn.
 __all__ = [
-    "Comparison", "Consensus", "ConsensusWarning", "Ensemble", "KSelection", "SiteReport", "align",
-    "auto", "coassociation", "compare", "compat", "consensus", "cspa", "davies_bouldin_weights",
-    "eac", "hbgf", "hgpa", "ipc", "ipvc", "ivc", "load", "lwea", "lwgp", "majority_vote",
-    "make_ensemble", "mcla", "median_partition", "metrics", "mixture", "plot", "read_reports",
-    "runtime_info", "select_k", "site_report", "weighted_vote",
+    "Comparison",
+    "Consensus",
+    "ConsensusWarning",
+    "Ensemble",
+    "KSelection",
+    "SiteReport",
+    "Transitions",
+    "align",
+    "auto",
+    "coassociation",
+    "compare",
+    "compat",
+    "consensus",
+    "cspa",
+    "davies_bouldin_weights",
+    "eac",
+    "hbgf",
+    "hgpa",
+    "ipc",
+    "ipvc",
+    "ivc",
+    "load",
+    "lwea",
+    "lwgp",
+    "majority_linkage",
+    "majority_vote",
+    "make_ensemble",
+    "mcla",
+    "median_partition",
+    "metrics",
+    "mixture",
+    "plot",
+    "read_reports",
+    "runtime_info",
+    "select_k",
+    "site_report",
+    "transitions",
+    "weighted_vote",
 ]  # fmt: skip
 
 

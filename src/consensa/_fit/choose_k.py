@@ -1,74 +1,67 @@
-"""Choose the number of clusters from the ensemble alone."""
+"""Choose the number of clusters from the ensemble alone: as many as the default finds."""
 
 import numpy as np
 
 from .. import _tuning
 from .._checks import warn
-from .._data.cells import Counts
 from .._data.coreset import Coreset
-from .._solvers.linkage import Tree
 from .agreement import member_agreement
-from .diffusion import diffusion_tree, n_walkers
 from .independence import are_independent
-from .latent_class import LatentClassFit
+from .many_clusters import fit_many_clusters
 from .starts import start_size
+from .strategy import TreeClusters, choose_strategy, latent_classes, tree_clusters
 from .workspace import Workspace
 
-_ROWS = 8192
-_MOST_TRIED = 60
-_FEWEST_SAMPLES_TO_DOUBT = 30
-_MOST_SHORTFALL = 0.15
+Evidence = dict[int, float]
 
 
-def _evidence(coreset: Coreset, counts: Counts, tree: Tree, most: int) -> dict[int, float]:
-    ks = list(range(1, most + 1))
-    if most > _MOST_TRIED:
-        ks = sorted({round(k) for k in np.geomspace(1, most, _MOST_TRIED).tolist()})
-    scores = member_agreement(coreset, counts, [tree.cut(k) for k in ks])
+def choose_k(space: Workspace) -> tuple[int, Evidence]:
+    """Return k, and the score of each k tried."""
+    strategy = choose_strategy(space, None)
+    if strategy == "likelihood":
+        return count_latent_classes(space)
+    if strategy == "linkage":
+        fit = fit_many_clusters(space, None)
+        return fit.model.n_clusters, {fit.model.n_clusters: 1 - fit.objective}
+    found = tree_clusters(space, None)
+    k, settled = found.selection.n_clusters, found.settled
+    if settled is not None:
+        # Other methods would spend these on splitting large clusters, not on the outliers.
+        sizes = np.bincount(found.selection.clusters, found.coreset.repeats, k)
+        held = sizes[settled.n_unanimous : settled.n_clusters]
+        k -= int(np.count_nonzero(held < _tuning.OUTLIER_SHARE * sizes.max()))
+    return k, tree_evidence(found)
+
+
+def tree_evidence(found: TreeClusters) -> Evidence:
+    """The samples' mean quality under the best selection of each size; the settled add to it."""
+    n_settled = found.settled.n_clusters if found.settled else 0
+    qualities = found.selection.qualities.tolist()
+    if len(qualities) == 1:
+        return {n_settled: 1.0}
+    most = 2 * (found.selection.n_clusters - n_settled) + 2
+    return dict(enumerate(qualities[1 : most + 1], n_settled + 1))
+
+
+def count_latent_classes(space: Workspace) -> tuple[int, Evidence]:
+    """The members' own count, less the classes that they describe alike, plus the rare ones."""
+    latent = latent_classes(space, None)
+    coreset, ks = latent.coreset, list(range(1, latent.k + 1))
+    if latent.k > _tuning.MOST_K_SCORED:
+        ks = sorted({round(k) for k in np.geomspace(1, latent.k, _tuning.MOST_K_SCORED).tolist()})
+    scores = member_agreement(coreset, latent.counts, [latent.tree.cut(k) for k in ks])
     means = (scores * coreset.weights).sum(axis=1) / coreset.weights.sum()
-    return dict(zip(ks, means.round(9).tolist(), strict=True))
+    evidence = dict(zip(ks, means.round(9).tolist(), strict=True))
+    if not latent.rare and evidence[latent.k] < _tuning.PLAIN_AGREEMENT and _lack_structure(space):
+        warn("The members share no structure: they agree no more than chance would have them.")
+        return 1, evidence
+    return latent.n_distinct + len(latent.rare), evidence
 
 
-def _median_count(n_labels: np.ndarray, weights: np.ndarray) -> int:
-    below = np.cumsum(np.bincount(n_labels, weights))
-    return int(below.searchsorted(below[-1] / 2, side="right"))
-
-
-def choose_k(space: Workspace) -> tuple[int, dict[int, float]]:
-    """Return k, and for each k tried the mean ARI to the members of a cut into that many."""
-    n_labels, weights = space.voters.vocabulary.n_labels, space.voters.weights
-    usual = _median_count(n_labels, weights)
-    coreset = space.coreset_of(start_size(space.ensemble.n_samples), usual)
-    usual = min(usual, len(coreset))
-    if len(coreset.weights) == 1 or len(coreset) == 1:
-        return usual, {usual: 1.0}
-    if usual > _tuning.MOST_CLUSTERS:
-        raise ValueError(f"The members have about {usual:,} clusters each: give n_clusters.")
-
-    latent = space.once(LatentClassFit, coreset, usual)
-    if latent.independent:
-        evidence = _evidence(coreset, latent.counts, latent.tree, usual)
-        if not latent.rare and _lack_structure(space, evidence[usual]):
-            warn("The members share no structure: they agree no more than chance would have them.")
-            return 1, evidence
-        return latent.n_distinct + len(latent.rare), evidence
-
-    coreset = space.coreset_of(_ROWS, usual)
-    groups, tree, _ = space.once(diffusion_tree, coreset, n_walkers(usual))
-    counts = coreset.block.count(groups, len(tree.heights) + 1)
-    evidence = _evidence(coreset, counts, tree, min(3 * usual // 2 + 2, len(tree.heights) + 1))
-    # Members that differ in their counts are guessing, and tend to guess too many.
-    mean = np.average(n_labels, weights=weights)
-    spread = np.sqrt(np.average((n_labels - mean) ** 2, weights=weights)) / mean
-    best = max(evidence.values())
-    enough = best - abs(best) * min(round(spread, 9), _MOST_SHORTFALL)
-    return min(k for k, score in evidence.items() if score >= enough), evidence
-
-
-def _lack_structure(space: Workspace, agreement: float) -> bool:
+def _lack_structure(space: Workspace) -> bool:
     def look_random(coreset: Coreset) -> bool:
-        enough = coreset.repeats.sum() >= _FEWEST_SAMPLES_TO_DOUBT
+        enough = coreset.repeats.sum() >= _tuning.FEWEST_SAMPLES_TO_DOUBT
         return enough and are_independent(coreset, np.zeros(len(coreset), np.int32), 1, strict=True)
 
-    sizes = start_size(space.ensemble.n_samples), _ROWS
-    return agreement < 0.8 and all(look_random(space.coreset_of(size, 1)) for size in sizes)
+    sizes = start_size(space.ensemble.n_samples), _tuning.ROWS_TO_DOUBT
+    return all(look_random(space.coreset_of(size, 1)) for size in sizes)

@@ -1,46 +1,60 @@
-"""A tree of the samples, by where random walks from them end up."""
+"""A tree over groups of rows, by where short random walks from them end up."""
 
 import numpy as np
 
-from .._blas import gram
-from .._checks import check_memory
+from .. import _kernels, _tuning
+from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._solvers.linkage import Tree
-from .groups import group_rows
-from .reliability import cluster_reliability
-from .workspace import Workspace
-
-_GROUPS, _MOST_GROUPS = 500, 2000
-_DOUBLINGS = 3
-_FADED = 0.1
+from .._threads import chunks, threads_for
+from .rules import member_totals
 
 
-def n_walkers(k: int) -> int:
-    """The most groups that a tree for k clusters has."""
-    return max(min(max(_GROUPS, 8 * k), _MOST_GROUPS), 2 * k)
+def diffusion_tree(coreset: Coreset, counts: Counts, reluctance: float = 0) -> Tree:
+    """Average linkage over the counted groups, by the cosine between the ends of their walks.
 
-
-def diffusion_tree(space: Workspace, coreset: Coreset, most: int) -> tuple[np.ndarray, Tree, int]:
-    """Return each row's group, average linkage over the groups, and the length of the walk.
-
-    A step goes from a sample to one of its base clusters, chosen by reliability, and on to any
-    sample in that. Two groups are alike if the ends of their walks correlate.
+    A step goes from a sample to one of its base clusters, the more cohesive the likelier, and on
+    to any sample in that. Groups that nothing links stay at cosine 0, and so merge last:
+    the smallest first, if there is some `reluctance` to merge large ones.
     """
-    groups, n_groups = group_rows(coreset, most, space.rng())
-    if n_groups > _MOST_GROUPS:
-        check_memory(32 * n_groups**2, "The default method, for so many clusters,")
-    edges = coreset.voters.cluster_weights * cluster_reliability(coreset) / coreset.sizes
-    cells, sizes = coreset.block.count(groups, n_groups)
-    step = cells.with_values(cells.values * np.sqrt(edges)[cells.columns]).products(n_groups)
-    step = np.maximum(step, step.T)
-    roots = np.sqrt(step.sum(axis=1))
-    # In symmetric form, less the stationary part that all walks share.
-    walk = step / np.outer(roots, roots) - np.outer(roots, roots) / np.square(roots).sum()
-    steps, products = 1, gram(walk)
-    for _ in range(_DOUBLINGS):
-        longer = gram(products)
-        # Among noisy members walks soon forget their start, and longer ones tell nothing.
-        if np.trace(longer) < _FADED:
-            break
-        steps, products = 2 * steps, longer
-    return groups, Tree.by_cosine(products, sizes), steps
+    cells, n_groups = counts.cells, len(counts.sizes)
+    weights = coreset.voters.cluster_weights / coreset.weights.max()
+    edges = weights * _cohesion(coreset, counts, weights) ** _tuning.COHESION_POWER / coreset.sizes
+    walk = _products(counts, edges)
+    roots = np.empty(n_groups, np.float32)
+    _kernels.walk.normalise(walk, roots)
+    for _ in range(_tuning.WALK_STEPS.bit_length()):
+        walk = _times(walk, walk)
+    scales = 1 / np.sqrt(walk.diagonal() + np.float32(1e-30))
+    walk *= scales
+    walk *= -scales[:, None]
+    if reluctance:
+        # A walk's end is short in so far as it has spread over many samples.
+        spread = scales / roots / np.sqrt(np.square(1 / roots).sum())
+        walk += np.outer(spread, reluctance * spread)
+    return Tree.grow(walk, counts.sizes)
+
+
+def _cohesion(coreset: Coreset, counts: Counts, weights: np.ndarray) -> np.ndarray:
+    """The mean co-association within each base cluster, were its samples typical of their group."""
+    totals = member_totals(counts, coreset.voters).astype(np.float32)
+    weighted = np.multiply(totals.T, coreset.weights / coreset.weights.max(), dtype=np.float32)
+    similarity = _products(counts, weights)
+    similarity /= _times(np.ascontiguousarray(weighted), totals) + np.float32(1e-30)
+    sums = np.zeros(len(weights))
+    _kernels.walk.cohesion(*counts.cells, similarity, sums)
+    return sums / np.maximum(np.bincount(*counts.cells[1:], len(sums)), 1) ** 2
+
+
+def _products(counts: Counts, column_weights: np.ndarray) -> np.ndarray:
+    cells = counts.cells
+    values = np.multiply(cells.values, np.sqrt(column_weights)[cells.columns], dtype=np.float32)
+    return cells.with_values(values).products(len(counts.sizes))
+
+
+def _times(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Not BLAS, whose rounding follows the CPU and the threads, and would decide tied merges."""
+    out, work = np.zeros((len(a), b.shape[1]), np.float32), b.size // 8
+    for rows in chunks(len(a), work):
+        _kernels.walk.multiply(a[rows], b, out[rows], threads_for(len(a[rows]) * work))
+    return out

@@ -31,22 +31,31 @@ class Method(NamedTuple):
     own_k: Callable[[Workspace], int | None] | None = None
     # Its fit for more clusters than a table of clusters by clusters can hold, if it has one.
     fit_many: Callable[["Job"], Fit] | None = None
+    # Whether its fit settles k and the coreset for itself, from `Job.n_clusters`.
+    finds_k: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Job(Workspace):
-    """One call of one method. `k` is the `asked` clusters, lowered to what the data can give."""
+    """One call of one method.
+
+    `asked` is the caller's `n_clusters` or else the chosen k; `k` is that, lowered to what the data
+    can give. A refit is `coreset_only`: it labels no other rows.
+    """
 
     method: Method
     options: Options
+    n_clusters: int | None
     asked: int
     k: int
     coreset: Coreset
+    coreset_only: bool = False
 
     @property
     def rows(self) -> Voters:
         """What a sweep goes over: all samples, or their distinct rows if those are far fewer."""
-        if self.coreset.exact and 2 * len(self.coreset) < self.ensemble.n_samples:
+        are_few = self.coreset.exact and 2 * len(self.coreset) < self.ensemble.n_samples
+        if are_few or self.coreset_only:
             return replace(self.voters, source=Resident(self.coreset.sample))
         return self.voters
 

@@ -4,6 +4,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
+from .. import _kernels, _tuning
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._solvers.linkage import Tree
@@ -13,9 +14,20 @@ from .rules import modes, shares
 from .starts import fit_coreset
 from .workspace import Workspace
 
-_SAME_CLUSTER = 0.5
-# Just over a quarter, so that rounding does not decide for one member in four.
-_LEAST_SHARED = 0.251
+
+def stray_evenness(coreset: Coreset) -> tuple[float, float]:
+    """A quick look at how the members err, within the clusters of the member of median count.
+
+    A label is stray there if it is not its member's most common. Return how many cells the strays
+    fill, as a share of what even noise would; and their share of the labels.
+    """
+    block, n_labels = coreset.block, coreset.block.vocabulary.n_labels
+    member = n_labels.argsort(kind="stable")[len(n_labels) // 2]
+    counts = block.count(block.member_labels(member), n_labels[member])
+    filled, expected, strays = _kernels.latent.stray_cells(
+        *counts.cells, block.vocabulary.starts, n_labels[member], coreset.sample_weight
+    )
+    return filled / max(expected, 1e-9), strays / counts.cells.values.sum()
 
 
 class LatentClassFit:
@@ -24,7 +36,10 @@ class LatentClassFit:
     def __init__(self, space: Workspace, coreset: Coreset, k: int) -> None:
         self.coreset, self.voters, self.k = coreset, space.voters, k
         self.clusters = fit_coreset(coreset, k, shares, space.rng())
-        self.independent = are_independent(coreset, self.clusters, k)
+
+    @cached_property
+    def independent(self) -> bool:
+        return are_independent(self.coreset, self.clusters, self.k)
 
     @cached_property
     def counts(self) -> Counts:
@@ -46,7 +61,7 @@ class LatentClassFit:
     @cached_property
     def n_distinct(self) -> int:
         """The clusters that are left if those are merged that the members describe alike."""
-        return 1 + int(np.count_nonzero(self.tree.heights > _SAME_CLUSTER))
+        return 1 + int(np.count_nonzero(self.tree.heights > _tuning.SAME_CLASS))
 
     @cached_property
     def rare(self) -> list[Counts]:
@@ -62,8 +77,8 @@ class LatentClassFit:
         # Only clusters that share most common labels can be alike.
         labels = modes(counts, self.voters).cells.columns
         shared = self.voters.cluster_weights[labels[1:][labels[1:] == labels[:-1]]]
-        may_be_alike = shared.sum() > _LEAST_SHARED * self.voters.weights.sum()
-        if self.independent and may_be_alike and self.rare:
+        may_be_alike = shared.sum() > _tuning.LEAST_SHARED_MODES * self.voters.weights.sum()
+        if may_be_alike and self.rare:
             return reduce(Counts.above, self.rare, self._merged(self.k - len(self.rare)))
         return counts
 

@@ -1,38 +1,75 @@
-"""The default method."""
+"""The default method.
+
+Rule: a cluster's quality is high if the members keep it together (recall), some set it apart
+(precision), and few cut across its border; members that only merge or split it cost little.
+Objective: the samples' mean quality, over the ways to select nodes of one tree.
+Steps: set aside the clusters that a majority holds exactly, grow the diffusion tree of the other
+rows of the coreset, select its best nodes, and let the members' labels vote for all rows.
+
+At two extremes a tree over a sample is the wrong tool. Members that are independent, noisy copies
+of one partition get their likeliest labels, and very many small clusters get majority linkage.
+"""
 
 from dataclasses import replace
 from functools import partial
 
 from .. import _tuning
-from .._fit.cuts import extend_cut
-from .._fit.diffusion import diffusion_tree, n_walkers
+from .._fit.choose_k import count_latent_classes, tree_evidence
 from .._fit.job import Job, Method
-from .._fit.latent_class import LatentClassFit
 from .._fit.likelihood import likelihoods
-from .._fit.loop import Fit, converge
+from .._fit.loop import Fit, converge, scored
+from .._fit.many_clusters import fit_many_clusters
 from .._fit.rules import shares
 from .._fit.starts import start_size
+from .._fit.strategy import choose_strategy, latent_classes, tree_clusters
+from .._fit.sweep import sweep
 from .._fit.tally import Sweep
-
-_MAX_ITER = 100
-# What still moves after that is samples that are tied, and they move by chance.
-_TOLERANCE = 1e-3
+from .._fit.tree_clusters import model_of_selection
 
 
 def _fit(job: Job) -> Fit:
-    coreset, k = job.coreset, job.k
-    latent = job.once(LatentClassFit, coreset, k)
-    if latent.independent or k in (1, len(coreset)):
-        fit = converge(
-            job.rows, likelihoods, Sweep(latent.start()), coreset.sample, _MAX_ITER,
-            first_rule=partial(likelihoods, prior=coreset.sample_weight), scored_by=shares,
-            tolerance=_TOLERANCE,
-        )  # fmt: skip
-        return fit._replace(details={"strategy": "likelihood"})
-    coreset = job.coreset_of(_tuning.CUT_ROWS, k)
-    groups, tree, steps = job.once(diffusion_tree, coreset, n_walkers(k))
-    fit = extend_cut(replace(job, coreset=coreset), tree.cut(k)[groups], k)
-    return fit._replace(details={"strategy": "diffusion", "walk_length": steps})
+    strategy = choose_strategy(job, job.n_clusters)
+    fit = {"diffusion": _by_tree, "likelihood": _by_likelihood, "linkage": _by_linkage}[strategy](
+        job
+    )
+    return fit._replace(details={**fit.details, "strategy": strategy})
 
 
-DEFAULT = Method("auto", _fit, start_size)
+def _by_tree(job: Job) -> Fit:
+    coreset, (clusters, k, _), settled = found = tree_clusters(job, job.n_clusters)
+    job = replace(job, coreset=coreset, k=min(job.n_clusters or k, len(coreset)))
+    k = job.k if job.n_clusters else k
+    model = model_of_selection(job, coreset, clusters, k, settled)
+    for _ in range(_tuning.POLISHING_SWEEPS):
+        clusters = model.clusters(coreset.sample)
+        model = model_of_selection(job, coreset, clusters, model.n_clusters, settled)
+    details = {"walk_length": _tuning.WALK_STEPS}
+    if job.n_clusters:
+        return scored(*job.vote(model.votes), shares, job.voters)._replace(details=details)
+    fit = scored(model, sweep(job.rows.source, model), shares, job.voters)
+    return fit._replace(details=details | {"k_evidence": tree_evidence(found)})
+
+
+def _by_likelihood(job: Job) -> Fit:
+    k, details = job.n_clusters, {}
+    if k is None:
+        k, details["k_evidence"] = count_latent_classes(job)
+    latent = latent_classes(job, k)
+    job, first_rule = (
+        replace(job, coreset=latent.coreset),
+        partial(likelihoods, prior=latent.coreset.sample_weight),
+    )
+    fit = converge(
+        job.rows, likelihoods, Sweep(latent.start()), job.coreset.sample, _tuning.LIKELIHOOD_SWEEPS,
+        first_rule=first_rule, scored_by=shares, tolerance=_tuning.LIKELIHOOD_TOLERANCE,
+    )  # fmt: skip
+    return fit._replace(details=details)
+
+
+def _by_linkage(job: Job) -> Fit:
+    fit = fit_many_clusters(job, job.n_clusters)
+    evidence = {fit.model.n_clusters: 1 - fit.objective}
+    return fit if job.n_clusters else fit._replace(details={"k_evidence": evidence})
+
+
+DEFAULT = Method("auto", _fit, start_size, finds_k=True)

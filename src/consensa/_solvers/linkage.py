@@ -1,10 +1,18 @@
 """Agglomerative trees over weighted items."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import _kernels
+
+
+class Nodes(NamedTuple):
+    """Items are nodes 0 to n - 1, and node n + i joins the two in children[i]."""
+
+    children: np.ndarray
+    sizes: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,10 @@ class Tree:
         lengths = np.sqrt(np.abs(products.diagonal())) + 1e-100
         # Rounded, so that no merge hangs on the last bits of a BLAS call.
         return cls.grow((1 - products / np.outer(lengths, lengths)).clip(0, 2).round(9), sizes)
+
+    def nodes(self, item_sizes: np.ndarray) -> Nodes:
+        tree = _kernels.linkage.scipy_tree(self.merges, self.heights, item_sizes.astype(np.float64))
+        return Nodes(tree[:, :2].astype(np.int64), np.concatenate([item_sizes, tree[:, 3]]))
 
     def cut(self, k: int) -> np.ndarray:
         n_items = len(self.merges) + 1

@@ -30,3 +30,6 @@ def share_rows(
 def residuals(
     observed: ndarray, counts: ndarray, offsets: ndarray, member: int
 ) -> tuple[float, float, float]: ...
+def stray_cells(
+    rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, unit: float
+) -> tuple[float, float, float]: ...

@@ -8,4 +8,5 @@ def spread_seeds(
     mass: ndarray,
     draws: ndarray,
     nearest: ndarray,
+    most: int = 0,
 ) -> int: ...

@@ -1,0 +1,179 @@
+"""Measure each node of a tree against the members, and select the best nodes that do not overlap.
+
+Leaves are nodes 0 to n - 1, and node n + i joins the two in children[i].
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+import numpy as np
+
+cdef enum:
+    # Sums over a member's base clusters of the shared samples, squared, over: 1; the base
+    # cluster's size; the smaller of that and the node's. Then the node's labelled samples.
+    SQUARES, OVER_BASE, OVER_SMALLER, LABELLED
+
+
+cdef inline void sum_upward(const int64_t[:, ::1] children, double* values) noexcept nogil:
+    cdef Py_ssize_t i, n = children.shape[0] + 1
+    for i in range(n - 1):
+        values[n + i] += values[children[i, 0]] + values[children[i, 1]]
+
+
+cdef inline double beyond_chance(double value, double chance) noexcept nogil:
+    return max(value - chance, 0.0) / (1 - chance) if chance < 1 - 1e-9 else 1
+
+
+def measure_nodes(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] starts, const int64_t[::1] sizes, const double[::1] weights,
+    const int64_t[:, ::1] children,
+):
+    """From the leaves' cells and the base clusters' `sizes`, return whether a base cluster links
+    each node's children, and the nodes' means over the members, of shape (3, nodes): recall and
+    squared precision, both beyond chance, and crossing.
+    """
+    cdef Py_ssize_t n = children.shape[0] + 1, n_nodes = 2 * n - 1, first = 0, last = 0
+    cdef Py_ssize_t i, j, node, stop, n_met, n_chains, chain
+    found = np.zeros(n_nodes, np.uint8), np.zeros((4, n_nodes))
+    cdef uint8_t[::1] linked = found[0]
+    cdef double[:, ::1] means = found[1], sums = np.empty((7, n_nodes))
+    cdef double[::1] shared = np.zeros(n_nodes)
+    cdef int64_t[:, ::1] work = np.zeros((5, n_nodes + 1), np.int64)
+    cdef int64_t* parent = &work[0, 0]
+    cdef int64_t* n_leaves = &work[1, 0]
+    cdef int64_t* place = &work[2, 0]
+    cdef int64_t* met = &work[3, 0]
+    cdef int64_t* chains = &work[4, 0]
+    cdef int64_t low, high, top
+    cdef double size, square, total, chance, weight, labelled, precision
+    # In this order of the leaves, each node's are place[node]:place[node] + n_leaves[node].
+    for node in range(n):
+        n_leaves[node], linked[node] = 1, True
+    for i in range(n - 1):
+        parent[children[i, 0]] = parent[children[i, 1]] = n + i
+        n_leaves[n + i] = n_leaves[children[i, 0]] + n_leaves[children[i, 1]]
+    for i in range(n - 2, -1, -1):
+        place[children[i, 0]] = place[n + i]
+        place[children[i, 1]] = place[n + i] + n_leaves[children[i, 0]]
+
+    for j in range(weights.shape[0]):
+        sums[:, :] = 0
+        while last < rows.shape[0] and columns[last] < starts[j + 1]:
+            sums[LABELLED, rows[last]] += counts[last]
+            last += 1
+        sum_upward(children, &sums[LABELLED, 0])
+        while first < last:
+            stop, low, high, size = first, n, 0, sizes[columns[first]]
+            while stop < last and columns[stop] == columns[first]:
+                low, high = min(low, place[rows[stop]]), max(high, place[rows[stop]])
+                stop += 1
+            top = rows[first]
+            while place[top] > low or place[top] + n_leaves[top] <= high:
+                top = parent[top]
+            # Each leaf climbs until it meets an earlier one's chain, or the node that has them all.
+            n_met = n_chains = 0
+            for i in range(first, stop):
+                node, chains[n_chains] = rows[i], n_met
+                n_chains += 1
+                while node != top and not shared[node]:
+                    shared[node], met[n_met] = -1, node
+                    node, n_met = parent[node], n_met + 1
+                linked[node] = True
+            for i in range(n_met):
+                shared[met[i]] = 0
+            for i in range(first, stop):
+                shared[rows[i]] = counts[i]
+            chains[n_chains] = n_met
+            for chain in range(n_chains - 1, -1, -1):
+                for i in range(chains[chain], chains[chain + 1]):
+                    node = met[i]
+                    square = shared[node] * shared[node]
+                    sums[SQUARES, node] += square
+                    sums[OVER_BASE, node] += square / size
+                    sums[OVER_SMALLER, node] += square / min(size, sums[LABELLED, node])
+                    shared[parent[node]] += shared[node]
+                    shared[node] = 0
+            # From here up the terms stay the same, so they are summed along the tree.
+            square = shared[top] * shared[top]
+            if shared[top] == size or top == n_nodes - 1:
+                sums[4 + SQUARES, top] += square
+                sums[4 + OVER_BASE, top] += square / size
+                sums[4 + OVER_SMALLER, top] += square / min(size, sums[LABELLED, top])
+            else:
+                node = top
+                while node:
+                    sums[SQUARES, node] += square
+                    sums[OVER_BASE, node] += square / size
+                    sums[OVER_SMALLER, node] += square / min(size, sums[LABELLED, node])
+                    node = parent[node]
+            shared[top], first = 0, stop
+        total = chance = 0
+        for i in range(starts[j], starts[j + 1]):
+            total += sizes[i]
+            chance += <double>sizes[i] * sizes[i]
+        chance /= total * total
+        for i in range(3):
+            sum_upward(children, &sums[4 + i, 0])
+        for node in range(n_nodes):
+            labelled = sums[LABELLED, node]
+            if labelled:
+                # A member that puts nearly all samples together has little to say.
+                weight = weights[j] * labelled * (1 - chance + 1e-12)
+                square = sums[SQUARES, node] + sums[4 + SQUARES, node]
+                means[0, node] += weight * beyond_chance(square / (labelled * labelled), chance)
+                square = sums[OVER_BASE, node] + sums[4 + OVER_BASE, node]
+                precision = beyond_chance(square / labelled, labelled / total)
+                means[1, node] += weight * precision * precision
+                square = sums[OVER_SMALLER, node] + sums[4 + OVER_SMALLER, node]
+                means[2, node] += weight * (1 - square / labelled)
+                means[3, node] += weight
+        PyErr_CheckSignals()
+    return found[0].view(bool), found[1][:3] / found[1][3]
+
+
+def select_nodes(const int64_t[:, ::1] children, const double[::1] worth, Py_ssize_t k):
+    """Select k nodes that do not overlap, of the most worth; with k = 0, any number.
+
+    Return each leaf's selected node, counted from 0, or -1; and the most worth for each number.
+    """
+    cdef Py_ssize_t n = children.shape[0] + 1, root = 2 * n - 2, most = min(k, n) if k else n
+    cdef Py_ssize_t node, a, b, x, y, count = 0
+    # A node's best for 0 to most[node] selected nodes is best[at[node]:at[node + 1]].
+    cdef int64_t[::1] at = np.zeros(2 * n, np.int64), wanted = np.zeros(2 * n - 1, np.int64)
+    for node in range(2 * n - 1):
+        x = 1
+        if node >= n:
+            a, b = children[node - n, 0], children[node - n, 1]
+            x = min(most, at[a + 1] - at[a] + at[b + 1] - at[b] - 2)
+        at[node + 1] = at[node] + x + 1
+    totals, labels = np.full(at[root + 1], -INFINITY), np.full(2 * n - 1, -1, np.int32)
+    cdef double[::1] best = totals
+    cdef int32_t[::1] out = labels, to_first = np.full(at[root + 1], -1, np.int32)
+    cdef double both
+    with nogil:
+        for node in range(2 * n - 1):
+            best[at[node]], best[at[node] + 1] = 0, worth[node]
+            if node < n:
+                continue
+            a, b = children[node - n, 0], children[node - n, 1]
+            for x in range(at[a + 1] - at[a]):
+                for y in range(min(at[b + 1] - at[b], most - x + 1)):
+                    both = best[at[a] + x] + best[at[b] + y]
+                    if both > best[at[node] + x + y]:
+                        best[at[node] + x + y], to_first[at[node] + x + y] = both, x
+        wanted[root] = most
+        for x in range(0 if k else most, 0, -1):
+            if best[at[root] + x] >= best[at[root] + wanted[root]] * (1 - 1e-12):
+                wanted[root] = x
+        for node in range(root, -1, -1):
+            x = to_first[at[node] + wanted[node]]
+            if wanted[node] and x < 0:
+                out[node], count, wanted[node], x = count, count + 1, 0, 0
+            if node >= n:
+                a, b = children[node - n, 0], children[node - n, 1]
+                out[a] = out[b] = out[node]
+                if wanted[node]:
+                    wanted[a], wanted[b] = x, wanted[node] - x
+    return labels[:n], totals[at[root]:]

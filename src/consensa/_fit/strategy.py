@@ -1,0 +1,99 @@
+"""How the default combines the members, and so also the k that other methods get by default."""
+
+from functools import reduce
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from .. import _tuning
+from .._data.block import Block
+from .._data.coreset import Coreset
+from .latent_class import LatentClassFit, stray_evenness
+from .settled import Settled, find_settled
+from .starts import start_size
+from .tree_clusters import Selection, select_clusters, settled_rows
+from .workspace import Workspace
+
+Strategy = Literal["diffusion", "likelihood", "linkage"]
+
+
+class Scale(NamedTuple):
+    """The members' median count of clusters, and whether they are very many and very small."""
+
+    usual: int
+    is_fine: bool
+
+
+def member_scale(space: Workspace) -> Scale:
+    voters, vocabulary = space.voters, space.voters.vocabulary
+    usual = _median(vocabulary.n_labels, voters.weights)
+    if usual <= _tuning.FEW_CLUSTERS:
+        return Scale(usual, False)
+    sizes = reduce(np.add, voters.source.map(Block.sizes))
+    if (
+        _median(sizes.clip(0, _tuning.SMALL_CLUSTER), voters.cluster_weights * sizes)
+        < _tuning.SMALL_CLUSTER
+    ):
+        return Scale(usual, True)
+    # Singletons beside large clusters say nothing of how many there are.
+    counts = np.bincount(vocabulary.owners[sizes > 1], minlength=len(voters.weights))
+    return Scale(max(_median(counts, voters.weights), 1), False)
+
+
+def _median(values: np.ndarray, weights: np.ndarray) -> int:
+    below = np.cumsum(np.bincount(values, weights))
+    return int(below.searchsorted(below[-1] / 2, side="right"))
+
+
+def coreset_for(space: Workspace, k: int | None) -> Coreset:
+    k = k or space.once(member_scale).usual
+    return space.coreset_of(start_size(space.ensemble.n_samples), k)
+
+
+def choose_strategy(space: Workspace, k: int | None) -> Strategy:
+    usual, is_fine = space.once(member_scale)
+    wanted = k or usual
+    if wanted > _tuning.MOST_CLUSTERS or (is_fine and wanted > _tuning.FEW_CLUSTERS):
+        return "linkage"
+    coreset = coreset_for(space, k)
+    evenness, share = stray_evenness(coreset)
+    is_open = (
+        k is not None or evenness < _tuning.EVEN_STRAYS or not space.once(find_settled, coreset)
+    )
+    if evenness >= _tuning.EVEN_STRAYS and is_open:
+        # Where most labels are even noise, the fit is too rough for the test to pass.
+        is_noise = evenness >= _tuning.NOISY_STRAYS and share > 0.5
+        if is_noise or latent_classes(space, k).independent:
+            return "likelihood"
+    return "diffusion" if 2 * wanted <= _tuning.MOST_LEAVES else "linkage"
+
+
+def latent_classes(space: Workspace, k: int | None) -> LatentClassFit:
+    coreset = coreset_for(space, k)
+    return space.once(
+        LatentClassFit, coreset, min(k or space.once(member_scale).usual, len(coreset))
+    )
+
+
+class TreeClusters(NamedTuple):
+    coreset: Coreset
+    selection: Selection
+    settled: Settled | None
+
+
+def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
+    """Without k, the settled clusters come first, and the tree is of the other rows."""
+    usual = max(min(space.once(member_scale).usual, _tuning.MOST_LEAVES // 2), k or 0)
+    coreset = coreset_for(space, usual)
+    n_leaves = min(max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual), _tuning.MOST_LEAVES)
+    if k or (settled := space.once(find_settled, coreset)) is None:
+        rows = np.arange(len(coreset))
+        return TreeClusters(coreset, select_clusters(space, coreset, rows, n_leaves, k), None)
+    known = settled_rows(coreset, settled)
+    rest, count, qualities = select_clusters(
+        space, coreset, np.flatnonzero(known < 0), n_leaves, None
+    )
+    clusters = np.where(known < 0, settled.n_clusters + rest, known).astype(np.int32)
+    return TreeClusters(
+        coreset, Selection(clusters, settled.n_clusters + count, qualities), settled
+    )

@@ -1,0 +1,118 @@
+"""The nodes of the diffusion tree that the members bear out best."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _kernels, _tuning
+from .._data.cells import Counts, one_a_column
+from .._data.coreset import Coreset
+from .._data.pairs import Pairs
+from .._data.voters import Voters
+from .._model.model import Model
+from .._model.votes import Votes
+from .diffusion import diffusion_tree
+from .rules import member_totals
+from .settled import Settled
+from .workspace import Workspace
+
+
+class Selection(NamedTuple):
+    """Each row's cluster or -1; and for each number of clusters, the samples' mean quality."""
+
+    clusters: np.ndarray
+    n_clusters: int
+    qualities: np.ndarray
+
+
+def select_clusters(
+    space: Workspace, coreset: Coreset, rows: np.ndarray, n_leaves: int, k: int | None
+) -> Selection:
+    """Cluster some of the coreset's rows by the nodes of most worth: their size times quality.
+
+    Given k, specks may be left out, so that none is spent on them.
+    """
+    clusters = np.full(len(coreset), -1, np.int32)
+    if not len(rows):
+        return Selection(clusters, 0, np.zeros(1))
+    block = coreset.block if len(rows) == len(coreset) else coreset.block.take(rows)
+    if len(rows) <= n_leaves:
+        leaves, n_leaves = np.arange(len(rows), dtype=np.int32), len(rows)
+    else:
+        pairs = Pairs(replace(block, repeats=None) if _tuning.UNIFORM else block, coreset.weights)
+        leaves = np.zeros(len(rows), np.int32)
+        n_leaves = _kernels.seeds.spread_seeds(
+            *pairs._rows, pairs.repeats.astype(np.float32), space.rng().random(n_leaves), leaves,
+            _tuning.MOST_LEAVES,
+        )  # fmt: skip
+    counts = block.count(leaves, n_leaves)
+    nodes = diffusion_tree(coreset, counts, _tuning.RELUCTANCE if k else 0).nodes(counts.sizes)
+    linked, (recall, squared_precision, crossing) = _kernels.selection.measure_nodes(
+        *counts.cells, block.vocabulary.starts, coreset.sizes, coreset.weights, nodes.children
+    )
+    logs = _tuning.RECALL_POWER * np.log(recall + 1e-4) - crossing
+    logs += _tuning.PRECISION_POWER / 2 * np.log(squared_precision + 1e-8)
+    worth = nodes.sizes * np.exp(logs * (_tuning.SHARP_K if k else _tuning.SHARP)).round(9)
+    selected, totals = _kernels.selection.select_nodes(
+        nodes.children, worth if k else np.where(linked, worth, -np.inf), k or 0
+    )
+    clusters[rows] = selected[leaves]
+    return Selection(clusters, int(selected.max()) + 1, totals / nodes.sizes[-1])
+
+
+def settled_rows(coreset: Coreset, settled: Settled) -> np.ndarray:
+    """Each row's settled cluster, or -1."""
+    sample = coreset.sample
+    by_slot = np.full(sample.n_slots, -1, np.int32)
+    by_slot[sample.slots] = settled.clusters
+    return by_slot[sample.codes + sample.offsets[:-1]].max(axis=1)
+
+
+def cosines(counts: Counts, voters: Voters) -> Votes:
+    """A label's vote for a cluster is the cosine between the samples that each of them has."""
+    cells, totals = counts.cells, member_totals(counts, voters)
+    sizes = np.bincount(cells.columns, cells.values)[cells.columns]
+    totals = totals[voters.vocabulary.owners[cells.columns], cells.rows]
+    return Votes(
+        cells.with_values(
+            (cells.values / (sizes**_tuning.ALPHA * totals ** (1 - _tuning.ALPHA))) ** _tuning.GAMMA
+        )
+    )
+
+
+def model_of_selection(
+    space: Workspace, coreset: Coreset, clusters: np.ndarray, k: int, settled: Settled | None
+) -> Model:
+    """Votes that give all rows a cluster. The settled clusters come first among the k."""
+    voters, counts = space.voters, coreset.sample.count(clusters, k)
+    n_base, n_settled = len(voters.vocabulary), settled.n_clusters if settled else 0
+    homes = np.full(n_base, -1, np.int32) if settled is None else settled.clusters.copy()
+    unseen = (np.bincount(counts.cells.columns, minlength=n_base) == 0) & (homes < 0)
+    if settled is None and not unseen.any():
+        return Model(k, voters.weights, cosines(counts, voters))
+    if unseen.any():
+        components = np.zeros(n_base, np.int32) if settled is None else settled.components
+        homes[unseen] = _largest_in(counts, components, n_settled, components[unseen])
+    k, extra = max(k, int(homes.max()) + 1), one_a_column(homes, np.ones(n_base, np.int64))
+    sizes = np.pad(counts.sizes, (0, k - len(counts.sizes)))
+    cells = cosines(Counts(counts.cells.plus(extra.where(homes >= 0)), sizes), voters).cells
+    if settled is not None:
+        # The members that hold a cluster outvote all others, whose word counts only without them.
+        cells.values[cells.rows < n_settled] *= _tuning.DISSENTING_VOTE
+        cells.values[cells.rows == settled.clusters[cells.columns]] = 1
+    return Model(k, voters.weights, Votes(cells))
+
+
+def _largest_in(
+    counts: Counts, components: np.ndarray, n_settled: int, wanted: np.ndarray
+) -> np.ndarray:
+    """The largest cluster that is not settled in each wanted component, or else a new one."""
+    rows, columns, _ = counts.cells.where(counts.cells.rows >= n_settled)
+    order = counts.sizes[rows].argsort(kind="stable")
+    largest = np.full(components.max() + 1, -1, np.int32)
+    np.maximum.at(largest, components[columns[order]], np.arange(len(order), dtype=np.int32))
+    largest = np.append(rows[order], -1)[largest]
+    lacking = np.unique(wanted[largest[wanted] < 0])
+    largest[lacking] = len(counts.sizes) + np.arange(len(lacking))
+    return largest[wanted]
