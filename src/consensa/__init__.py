@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from ._features.estimators import ConsensusClustering as ConsensusClustering
     from ._features.estimators import LabelConsensus as LabelConsensus
     from ._features.members import make_ensemble
-    from ._features.selection import KSelection, select_k
+    from ._features.resolution import ResolutionSelection, select_resolution
+    from ._features.selection import select_k
+    from ._features.selection_result import KSelection
     from ._features.sites import SiteReport, read_reports, site_report
     from ._methods.align import align
     from ._methods.auto import auto
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from ._methods.site_weights import davies_bouldin_weights
     from ._methods.transitions import Transitions, transitions
     from ._methods.voting import ipvc, ivc
+    from ._model.prototypes import FeatureModel
     from ._model.result import Consensus, load
     from ._threads import runtime_info
     from .metrics._stability import coassociation
@@ -60,7 +63,10 @@ _NAMES = {
     "_methods.voting": ("ipvc", "ivc"),
     "metrics._stability": ("coassociation",),
     "_model.result": ("Consensus", "load"),
-    "_features.selection": ("KSelection", "select_k"),
+    "_features.resolution": ("ResolutionSelection", "select_resolution"),
+    "_features.selection": ("select_k",),
+    "_features.selection_result": ("KSelection",),
+    "_model.prototypes": ("FeatureModel",),
     "_features.sites": ("SiteReport", "read_reports", "site_report"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}

@@ -17,11 +17,10 @@ def diffusion_tree(coreset: Coreset, counts: Counts, reluctance: float = 0) -> T
     to any sample in that. Groups that nothing links stay at cosine 0, and so merge last:
     the smallest first, if there is some `reluctance` to merge large ones.
     """
-    cells, n_groups = counts.cells, len(counts.sizes)
     weights = coreset.voters.cluster_weights / coreset.weights.max()
     edges = weights * _cohesion(coreset, counts, weights) ** _tuning.COHESION_POWER / coreset.sizes
     walk = _products(counts, edges)
-    roots = np.empty(n_groups, np.float32)
+    roots = np.empty(len(walk), np.float32)
     _kernels.walk.normalise(walk, roots)
     for _ in range(_tuning.WALK_STEPS.bit_length()):
         walk = _times(walk, walk)

@@ -13,7 +13,7 @@ from .._data.voters import Voters
 from .._model.model import Model
 from .._model.votes import Votes
 from .diffusion import diffusion_tree
-from .rules import member_totals
+from .rules import shares
 from .settled import Settled
 from .workspace import Workspace
 
@@ -69,16 +69,15 @@ def settled_rows(coreset: Coreset, settled: Settled) -> np.ndarray:
     return by_slot[sample.codes + sample.offsets[:-1]].max(axis=1)
 
 
-def cosines(counts: Counts, voters: Voters) -> Votes:
-    """A label's vote for a cluster is the cosine between the samples that each of them has."""
-    cells, totals = counts.cells, member_totals(counts, voters)
-    sizes = np.bincount(cells.columns, cells.values)[cells.columns]
-    totals = totals[voters.vocabulary.owners[cells.columns], cells.rows]
-    return Votes(
-        cells.with_values(
-            (cells.values / (sizes**_tuning.ALPHA * totals ** (1 - _tuning.ALPHA))) ** _tuning.GAMMA
-        )
-    )
+def affinities(counts: Counts, voters: Voters) -> Votes:
+    """A label's share in a cluster, tempered by the cluster's share of the label.
+
+    The first alone lets small clusters draw in samples, and the second alone large ones.
+    """
+    cells, power = counts.cells, _tuning.ALPHA
+    of_label = cells.values / np.bincount(cells.columns, cells.values)[cells.columns]
+    values = shares(counts, voters).cells.values ** (1 - power) * of_label**power
+    return Votes(cells.with_values(values**_tuning.GAMMA))
 
 
 def model_of_selection(
@@ -90,13 +89,13 @@ def model_of_selection(
     homes = np.full(n_base, -1, np.int32) if settled is None else settled.clusters.copy()
     unseen = (np.bincount(counts.cells.columns, minlength=n_base) == 0) & (homes < 0)
     if settled is None and not unseen.any():
-        return Model(k, voters.weights, cosines(counts, voters))
+        return Model(k, voters.weights, affinities(counts, voters))
     if unseen.any():
         components = np.zeros(n_base, np.int32) if settled is None else settled.components
         homes[unseen] = _largest_in(counts, components, n_settled, components[unseen])
     k, extra = max(k, int(homes.max()) + 1), one_a_column(homes, np.ones(n_base, np.int64))
     sizes = np.pad(counts.sizes, (0, k - len(counts.sizes)))
-    cells = cosines(Counts(counts.cells.plus(extra.where(homes >= 0)), sizes), voters).cells
+    cells = affinities(Counts(counts.cells.plus(extra.where(homes >= 0)), sizes), voters).cells
     if settled is not None:
         # The members that hold a cluster outvote all others, whose word counts only without them.
         cells.values[cells.rows < n_settled] *= _tuning.DISSENTING_VOTE

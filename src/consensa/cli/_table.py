@@ -58,7 +58,9 @@ class Table:
         """An item is a name or, failing that, names with commas between."""
         names = [item] if self.find(item) else [name.strip() for name in item.split(",")]
         if absent := [name for name in names if not self.find(name)]:
-            raise ValueError(f"{self.path} has no column {absent[0]!r}; it has {listed(self.columns)}.")
+            raise ValueError(
+                f"{self.path} has no column {absent[0]!r}; it has {listed(self.columns)}."
+            )
         return [key for name in names for key in self.find(name)]
 
     def key(self, name: str) -> str:

@@ -28,7 +28,9 @@ def read_text(path: str, content: bytes, reading: Reading) -> Table:
     read = _members_in_rows if reading.members_in_rows else _samples_in_rows
     names, columns = read(text, mark, top, rows, reading)
     # Spreadsheets leave empty columns without a name.
-    kept = [j for j, cells in enumerate(columns) if (names and names[j]) or not is_blank(cells).all()]
+    kept = [
+        j for j, cells in enumerate(columns) if (names and names[j]) or not is_blank(cells).all()
+    ]
     named = by_name(names and [names[j] for j in kept], [columns[j] for j in kept])
     return _without_blank_rows(Table(path, named, bool(names), mark), reading)
 
@@ -102,7 +104,11 @@ def _members_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: R
     names = [" ".join(row[:count]).strip() for row in rows] if count else None
     # The file's own header has the samples' names, after a word such as "method" or "gene".
     ids = rows[0][count:]
-    if names and len(set(ids)) == len(ids) and (len(ids) >= FEWEST_UNASKED_IDS or not all(map(layout.is_number, ids))):
+    if (
+        names
+        and len(set(ids)) == len(ids)
+        and (len(ids) >= FEWEST_UNASKED_IDS or not all(map(layout.is_number, ids)))
+    ):
         names[0] = next((name for name in rows[0][:count] if name in reading.named), "")
     return names, [pa.chunked_array([row[count:]], pa.string()) for row in rows]
 
