@@ -136,6 +136,7 @@ def test_choosing_columns(cli):
         (CLEAN, "--drop z", "'z'"),
         (FRAME.iloc[:, :3].to_csv(index=False, header=[1, 2, 3]), "", "--no-header"),
         (CLEAN + "1,2\n", "", "has 2 cells"),
+        (CLEAN + '1,1,1,1,"1\n' + BODY, "", "never closed"),
         (f"{HEAD}\n-,-,-,-,-\n{BODY}", "", "line 2"),
         (CLEAN + CLEAN, "", "second header"),
         (CLEAN + "Source: lab,,,,\n", "", "'Source: lab'"),
@@ -304,3 +305,22 @@ def test_patterns_choose_columns(cli):
     FRAME.add_prefix("leiden_").assign(n_counts=range(60), leiden_old=1).to_csv("x.csv")
     check(cli("combine x.csv -k 3 --columns leiden_* --drop *_old"))
     assert "'louvain*'" in cli("combine x.csv --columns louvain*", status=2).stderr
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+@pytest.mark.parametrize("title", ["", "My runs\n\n"])
+@pytest.mark.parametrize("header", [False, list("abcde"), [0.2, 0.4, 0.6, 0.8, 1.0]])
+def test_layouts_of_words(cli, separator, title, header):
+    Path("x.txt").write_text(title + WORDS.to_csv(sep=separator, index=False, header=header))
+    check(cli("combine x.txt -k 3"))
+
+
+def test_a_title_above_a_single_column(cli):
+    Path("x.csv").write_text("My run\n\n" + FRAME[["a"]].to_csv(index=False))
+    assert "60 samples" in cli("combine x.csv").stderr
+
+
+@pytest.mark.filterwarnings("default::consensa.ConsensusWarning")
+def test_a_label_that_looks_mistyped_is_pointed_out(cli):
+    Path("x.csv").write_text(WORDS.to_csv(index=False).replace("B cell", "b cell.", 1))
+    assert "'b cell.' once" in cli("combine x.csv -k 3").stderr

@@ -16,8 +16,9 @@ from ._cells import MISSING
 Row = list[str]
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 HEAD_ROWS, HEAD_COLUMNS = 200, 50
-# A number, or a code such as a UUID, a hash or a barcode.
-_VARYING = re.compile(r"[\da-f-]{16,}|[A-Z]{12,}|[+\-\N{MINUS SIGN}]?\d[\d.,]*([eE][+-]?\d+)?")
+_CODE = re.compile(r"^[\da-f-]{16,}$|[A-Z]{12,}")  # As UUIDs, hashes and barcodes are.
+_FRACTION = re.compile(r"\d[.,]\d*[1-9]")
+_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?\d[\d.,]*([eE][+-]?\d+)?")
 
 
 def read_rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
@@ -55,30 +56,35 @@ def _is_title(rows: list[Row], width: int) -> bool:
         return not 1 < len(row) == width - 1 or row[0].startswith("#") or _has_names(rows[1:])
     # A spreadsheet pads its title to the table's width.
     is_sparse = 2 * sum(map(bool, row)) <= sum(map(bool, _columns(rows[1:])))
-    return is_sparse and bool(row[0].strip()) and _has_names(rows)
+    # In a single column, only a name below it tells a title from the header.
+    is_above = width == 1 and _has_names(rows[1:]) and _is_closed([_shape(x) for x, *_ in rows[2:]])
+    return (is_sparse or is_above) and bool(row[0].strip()) and _has_names(rows)
 
 
 def find_separator(head: str, path: str) -> str:
     """The suffix and the header decide, since cells may hold any mark: `D0;P1`, or `1,5`."""
     is_tsv = path.lower().removesuffix(".gz").endswith((".tsv", ".tab"))
     own, found = "\t" if is_tsv else ",", []
+    first, second, *_ = *head.lstrip().splitlines(), "", ""
     for order, mark in enumerate(filter(head.__contains__, "\t,;| ")):
         top, width, rows = find_table(head, mark)
         cells = [cell for column in _columns(rows[1:] or rows) for cell in column]
         numeric = 2 * sum(map(is_number, cells)) > len(cells)
         fits = mark in ("\t", own) or _has_names(rows)
-        fits |= not is_tsv and (top == 0 or (numeric and width > 2))
+        # A first line without the mark heads a single column, unless a gap makes it a title.
+        is_parted = mark in first or not second.strip()
+        fits |= not is_tsv and (is_parted or (numeric and width > 2))
         if width > 1 and fits and (numeric or mark != " "):
             found.append((is_tsv and mark != own, top, mark != "\t" and not numeric, order, mark))
     return min(found)[-1] if found else own
 
 
 def _shape(cell: str) -> str:
-    return _VARYING.sub("0", cell.strip())
+    return _NUMBER.sub("0", _CODE.sub("#", cell.strip()))
 
 
 def is_number(cell: str) -> bool:
-    return _shape(cell) == "0" and not cell[0].isalpha()
+    return _shape(cell) == "0"
 
 
 def _columns(rows: list[Row]) -> list[Row]:
@@ -91,16 +97,21 @@ def _is_closed(values: Row) -> bool:
     return list(Counter(values).values()).count(1) < MOST_LONE_SHARE * len(values)
 
 
+def _cells_over_columns(rows: list[Row]) -> list[tuple[str, Row]]:
+    pairs = zip(map(str.strip, rows[0]), _columns(rows[1:]), strict=False)
+    return [(cell, column) for cell, column in pairs if column and cell.lower() not in MISSING]
+
+
 def _names(rows: list[Row]) -> list[bool]:
-    """For the columns that have a usual shape, or else for all: is the first row's cell a name?"""
-    verdicts: dict[bool, list[bool]] = {True: [], False: []}
-    for cell, column in zip(map(str.strip, rows[0]), _columns(rows[1:]), strict=False):
-        if column and cell.lower() not in MISSING:
-            shapes = list(map(_shape, column))
-            # Where files were pasted together, the header comes back among the numbers.
-            is_new = _shape(cell) not in shapes or shapes.count("0") > 0.97 * len(shapes)
-            verdicts[_is_closed(shapes)].append(is_new and not is_number(cell))
-    return verdicts[True] or verdicts[False]
+    """Is the first cell a name, for each column that can tell? If none can, distinct cells are."""
+    verdicts = []
+    for cell, column in (pairs := _cells_over_columns(rows)):
+        shape, shapes = _shape(cell), list(map(_shape, column))
+        # Where files were pasted together, the header comes back among the numbers.
+        is_new = shape not in shapes or (shape != "0" and shapes.count("0") > 0.97 * len(shapes))
+        is_new |= bool(_FRACTION.search(cell)) and not _FRACTION.search(" ".join(column))
+        verdicts += [is_new] * (not is_new or _is_closed(shapes))
+    return verdicts or [len(dict(pairs)) == len(pairs) > 0]
 
 
 def _has_names(rows: list[Row]) -> bool:
@@ -111,20 +122,20 @@ def is_header(rows: list[Row], named: Collection[str]) -> bool | None:
     """Judge the first row by the columns below and by the options' names; None if unclear."""
     row, columns = [cell.strip() for cell in rows[0]], _columns(rows[1:])
     words = {cell for cell in row if cell and not is_number(cell)}
-    if not columns or _has_names(rows) or words.intersection(named):
+    if not columns:
         return bool(words)
-    if not row[0] and len(set(columns[0])) == len(rows) - 1 > 1:
+    has_index = not row[0] and len(set(columns[0])) == len(rows) - 1 > 1
+    if has_index or _has_names(rows) or words.intersection(named):
         return True
     # Names that look like labels are distinct, and seldom turn up in their own column.
-    pairs = [(cell, column) for cell, column in zip(row, columns, strict=False) if cell and column]
-    distinct = len(dict(pairs)) == len(pairs)
+    distinct = len(dict(pairs := _cells_over_columns(rows))) == len(pairs)
     unseen = [distinct and cell not in column for cell, column in pairs if _is_closed(column)]
     # pandas numbers its columns, and people name them by k or by resolution.
     numbers = [float(cell) for cell, _ in pairs if re.fullmatch(r"-?\d+(\.\d+)?", cell)]
     steps = {b - a for a, b in pairwise(numbers)}
-    hinted = steps == {1} or any(_names(rows))
+    hinted = steps == {1} or (distinct and any(_names(rows)))
     surprise = 2 * sum(unseen) > len(unseen) > 1 or (hinted and any(unseen))
-    over_fractions = any(re.search(r"\d[.,]\d*[1-9]", cell) for cell in columns[-1])
+    over_fractions = _FRACTION.search(" ".join(columns[-1]))
     if (surprise and len(rows) > ROWS_TO_JUDGE_HEADER) or (steps == {1} and over_fractions):
         return True
     rising = len(numbers) > 2 and min(steps) > 0 and unseen and rows[0] not in rows[1:]
