@@ -111,6 +111,7 @@ __all__ = [
     "site_report",
     "transitions",
     "weighted_vote",
+    "select_resolution", "ResolutionSelection", "FeatureModel",
 ]  # fmt: skip
 
 
