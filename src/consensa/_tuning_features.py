@@ -22,8 +22,9 @@ TREE_RESOLUTION = 20
 QUALITY_POWER = 2
 # A member that labels only the cores of clusters can cut far less than any whole partition.
 MOST_QUALITY = 2.0
-# The weight of each of the graph's own cuts, as a share of all members': about one member of 20.
-OWN_CUT_WEIGHT = 0.05
+# The weight of each of the graph's own cuts, as a share of all members'. They were made to cut
+# little, so they should decide only where they cut several times less.
+OWN_CUT_WEIGHT = 0.02
 # An edge that no member keeps still weighs this much in the graph's own cuts.
 EDGE_FLOOR = 0.01
 # If no member keeps this share of the edges that chance would cut, the graph is about other things.
@@ -37,3 +38,18 @@ MOST_CUT_AGREEMENT = 0.5
 LEAST_KEPT_AGREEMENT = 0.55
 # Nats saved a node, past which the edges alone place nearly every node.
 CLEAR_COMMUNITIES = 1.0
+# From merging the communities of a small network to parting those of a large one.
+LEIDEN_RESOLUTIONS = (0.5, 1.0, 1.5, 2.5, 4.0)
+# The mix's compact members work on so many principal components.
+MIX_DIMENSIONS = 30
+# The slow members of the mix are fitted to so many rows.
+MIXTURE_ROWS = 1000
+# Enough to follow a curve, and too few to reach the next turn of a spiral.
+FEW_NEIGHBOURS = 4
+# Many dimensions hold many small cuts that part no classes. So the mix's weighted consensus must
+# cut less than its plain one by a factor of half the dimensions, but at most this.
+MOST_CUT_RATIO = 8
+# For the clusters that stand out in a graph: (least conductance that counts, power of the volume).
+DISTINCT_SETTINGS = ((0.0, 1.3), (0.001, 1.15), (0.01, 1.0))
+# With k and without it. More add time, and no accuracy.
+MIX_MEMBERS = (24, 12)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._checks import is_a
+from .names import names_of
 
 
 def is_anndata(value: object) -> bool:
@@ -41,8 +42,8 @@ def _representation(adata: Any, key: str | None) -> Any:
 
 
 def row_names(X: Any) -> Any:
-    """The samples' names, of a pandas frame or an AnnData; else None."""
-    return X.obs_names if is_anndata(X) else X.index if hasattr(X, "iloc") else None
+    """The samples' names, of a pandas frame or an AnnData; a list of rows has none."""
+    return names_of(X) if is_anndata(X) or hasattr(X, "iloc") else None
 
 
 def take(X: Any, places: np.ndarray, axis: int = 0) -> Any:

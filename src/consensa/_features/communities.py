@@ -2,10 +2,13 @@
 
 import random
 import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .. import _tuning_features
 from .._checks import require
 
 # igraph has one random generator for the whole process.
@@ -37,3 +40,18 @@ class Network:
             finally:
                 igraph.set_random_number_generator(random)
         return np.array(found.membership, np.int32)
+
+
+def leiden_runs(whole: Any, resolutions: Any) -> list[Callable[..., np.ndarray]]:
+    """One clusterer a resolution, for these weights or a part of them."""
+    values = np.ravel(_tuning_features.LEIDEN_RESOLUTIONS if resolutions is None else resolutions)
+    if values.dtype.kind not in "iuf" or not len(values) or not all(0 < x < np.inf for x in values):
+        raise ValueError(f"resolutions must be positive numbers, not {resolutions!r}.")
+    shared = Network(whole)
+
+    def run(weights: Any, seed: int, resolution: float) -> np.ndarray:
+        network = shared if weights is whole else Network(weights)
+        # A second pass would double the time, and make the members more alike.
+        return network.leiden(resolution, seed, n_iterations=1)
+
+    return [partial(run, resolution=value) for value in values.tolist()]

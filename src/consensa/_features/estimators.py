@@ -1,19 +1,23 @@
 """scikit-learn estimators over the plain functions."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from .._checks import positive_int, require, seed_from
+from .._data.matrices import as_features, is_anndata, row_names
 from .._methods.dispatch import consensus
 from .._model.result import Consensus
 from .._progress import progress_bar
-from .members import Member, default_counts, fit_members, is_pairwise, plan_members
+from .member import is_pairwise
+from .members import default_counts, ensemble_of, fit_members, plan_members
+from .mix import fit_mix
+from .prediction import by_nearest, by_votes, votes
 
 require("sklearn", "sklearn")
 
 from sklearn.base import BaseEstimator, ClusterMixin  # noqa: E402
-from sklearn.neighbors import NearestNeighbors  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
 
 
@@ -39,7 +43,7 @@ class LabelConsensus(_ConsensusEstimator):
     n_clusters : int, optional
         By default it is chosen from the ensemble.
     method : str, default "auto"
-    weights, missing_label, random_state, n_threads
+    weights, missing_label, min_support, random_state, n_threads
         As for `consensus`.
     method_options : dict, optional
         Further options of the method.
@@ -63,6 +67,7 @@ class LabelConsensus(_ConsensusEstimator):
         method: str = "auto",
         weights: Any = None,
         missing_label: Any = -1,
+        min_support: float = 0.0,
         method_options: dict[str, Any] | None = None,
         random_state: Any = 0,
         n_threads: int | None = None,
@@ -71,6 +76,7 @@ class LabelConsensus(_ConsensusEstimator):
         self.method = method
         self.weights = weights
         self.missing_label = missing_label
+        self.min_support = min_support
         self.method_options = method_options
         self.random_state = random_state
         self.n_threads = n_threads
@@ -107,14 +113,17 @@ class ConsensusClustering(_ConsensusEstimator):
     Parameters
     ----------
     estimator : estimator, function or list of them, optional
-        The base clusterer, as for `make_ensemble`; k-means by default.
+        The base clusterer, as for `make_ensemble`. By default a mix for compact and winding
+        clusters, combined with the help of the features. With `member_clusters`, a fraction or
+        another `method`, the default is k-means.
     n_clusters : int, optional
         Of the consensus. By default it is chosen from the ensemble.
-    n_members : int, default 30
+    n_members : int, optional
+        By default 30; of the mix 24, or 12 without `n_clusters`.
     member_clusters : int or sequence of int, optional
-        The members' numbers of clusters. By default an estimator keeps its own, and the default
-        one runs from `n_clusters` to sqrt(n_samples), at most 50.
-    sample_fraction, feature_fraction, random_state, n_jobs
+        The members' numbers of clusters. By default an estimator keeps its own, and
+        k-means runs from `n_clusters` to sqrt(n_samples), at most 50.
+    sample_fraction, feature_fraction, representation, random_state, n_jobs
         As for `make_ensemble`.
     method : str, default "auto"
 
@@ -137,11 +146,12 @@ class ConsensusClustering(_ConsensusEstimator):
         estimator: Any = None,
         n_clusters: int | None = None,
         *,
-        n_members: int = 30,
+        n_members: int | None = None,
         member_clusters: Any = None,
         sample_fraction: float = 1.0,
         feature_fraction: float = 1.0,
         method: str = "auto",
+        representation: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -152,6 +162,7 @@ class ConsensusClustering(_ConsensusEstimator):
         self.sample_fraction = sample_fraction
         self.feature_fraction = feature_fraction
         self.method = method
+        self.representation = representation
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -162,6 +173,7 @@ class ConsensusClustering(_ConsensusEstimator):
         return tags
 
     def _checked(self, X: Any, reset: bool) -> Any:
+        X = as_features(X, self.representation) if is_anndata(X) else X
         # A pipeline may pick a frame's columns by name, and encode or impute them itself.
         as_it_is = hasattr(self.estimator, "steps") and hasattr(X, "iloc")
         return validate_data(
@@ -171,40 +183,36 @@ class ConsensusClustering(_ConsensusEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster features of shape (n_samples, n_features); `y` is ignored."""
-        X, seed, counts = self._checked(X, True), seed_from(self.random_state), self.member_clusters
+        names, X, seed = row_names(X), self._checked(X, True), seed_from(self.random_state)
+        k = None if self.n_clusters is None else positive_int(self.n_clusters, "n_clusters")
+        settings = self.estimator, self.member_clusters, self.sample_fraction, self.feature_fraction
+        if settings[0] is settings[1] is None and settings[2:] == (1, 1) and self.method == "auto":
+            self.ensemble_, result, self._predict = fit_mix(X, names, k, self.n_members, seed)
+            return self._keep(result)
+
+        counts = self.member_clusters
         if counts is None and self.estimator is None:
-            k = 2 if self.n_clusters is None else positive_int(self.n_clusters, "n_clusters")
-            counts = default_counts(max(1, round(X.shape[0] * self.sample_fraction)), k)
+            counts = default_counts(max(1, round(X.shape[0] * self.sample_fraction)), k or 2)
         members = plan_members(
-            X, self.estimator, n_members=self.n_members, n_clusters=counts, random_state=seed,
-            sample_fraction=self.sample_fraction, feature_fraction=self.feature_fraction,
+            X, self.estimator, n_members=30 if self.n_members is None else self.n_members,
+            n_clusters=counts, random_state=seed, sample_fraction=self.sample_fraction,
+            feature_fraction=self.feature_fraction,
         )  # fmt: skip
         with progress_bar(None, "clustering", " members", len(members)):
-            self.ensemble_, members = fit_members(X, members, self.n_jobs, keep=True)
-        self._keep(
-            consensus(self.ensemble_, self.n_clusters, method=self.method, random_state=seed)
-        )
-        can_predict = all(hasattr(member.clusterer, "predict") for member in members)
-        self._members: list[Member] | None = members if can_predict else None
-        self._fitted_X = None if can_predict else X.copy()
-        if self.sample_fraction < 1 and can_predict and (left := self.labels_ < 0).any():
-            self.labels_ = self.labels_.copy()
-            self.labels_[left] = self._vote(X[left])
-        return self
-
-    def _vote(self, X: Any) -> np.ndarray:
-        assert self._members is not None
-        return self.result_.predict([member.predict(X) for member in self._members], sample_axis=1)
+            ensemble, fitted = fit_members(X, members, self.n_jobs, keep=True, names=names)
+        lacking = [own for own, fit in zip(members, fitted, strict=True) if not fit.can_predict]
+        if not lacking and self.sample_fraction < 1:
+            # Or else a fitted sample would get other votes when it is predicted.
+            ensemble = ensemble_of(votes(fitted, X), names)
+        self.ensemble_ = ensemble
+        result = consensus(ensemble, k, method=self.method, random_state=seed)
+        if lacking:
+            self._predict = by_nearest(lacking[0], X, result.labels)
+        else:
+            self._predict = partial(by_votes, fitted, result)
+        return self._keep(result)
 
     def predict(self, X: Any) -> np.ndarray:
         """Label new samples by the members' votes or, if those cannot predict, by the nearest."""
         check_is_fitted(self)
-        X = self._checked(X, reset=False)
-        if self._members is not None:
-            return self._vote(X)
-        if is_pairwise(self.estimator):
-            are_distances = getattr(self.estimator, "metric", None) == "precomputed"
-            nearest = X.argmin(axis=1) if are_distances else X.argmax(axis=1)
-            return self.labels_[np.ravel(nearest)]
-        search = NearestNeighbors(n_neighbors=1).fit(self._fitted_X)
-        return self.labels_[search.kneighbors(X, return_distance=False)[:, 0]]
+        return self._predict(self._checked(X, reset=False))

@@ -1,86 +1,20 @@
-"""Make an ensemble from features, by clustering them many times."""
+"""Make an ensemble from features or a graph, by clustering many times."""
 
-import inspect
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from .. import _threads, _tuning
-from .._checks import is_integer, positive_int, require, seed_from
-from .._data.ensemble import Ensemble, numbered_labels
-from .._data.matrices import as_features, take
+from .._checks import is_integer, one_of, positive_int, require, seed_from
+from .._data.ensemble import Ensemble
+from .._data.graphs import as_graph, is_graph
+from .._data.matrices import as_features, row_names
 from .._progress import advance, progress_bar
-
-
-@dataclass
-class Member:
-    """One run of a clusterer, on some rows and columns; None means all."""
-
-    clusterer: Any
-    k: int | None
-    seed: int
-    rows: np.ndarray | None = None
-    columns: np.ndarray | None = None
-
-    def fit(self, X: Any, keep: bool) -> tuple[np.ndarray, "Member | None"]:
-        with _thread_pools().limit(limits=1):
-            labels, self.clusterer = self._labels(self._part(X))
-        n = X.shape[0] if self.rows is None else len(self.rows)
-        if not (isinstance(labels, np.ndarray) and labels.dtype.kind == "i" and len(labels) == n):
-            labels, _ = numbered_labels(labels, n, None, -1, "The clusterer's result")
-            self.clusterer = None
-        if self.rows is not None:
-            labels, own = np.full(X.shape[0], -1, labels.dtype), labels
-            labels[self.rows] = own
-        return labels, self if keep else None
-
-    def predict(self, X: Any) -> np.ndarray:
-        return self.clusterer.predict(X if self.columns is None else take(X, self.columns, 1))
-
-    def _part(self, X: Any) -> Any:
-        if self.rows is not None:
-            X = take(X, self.rows, 0)
-            X = take(X, self.rows, 1) if is_pairwise(self.clusterer) else X
-        return X if self.columns is None else take(X, self.columns, 1)
-
-    def _labels(self, X: Any) -> tuple[Any, Any]:
-        if not hasattr(self.clusterer, "fit") and not hasattr(self.clusterer, "fit_predict"):
-            names = inspect.signature(self.clusterer).parameters
-            arguments = self._arguments(names, ("random_state", "seed"), ("n_clusters", "k"))
-            return self.clusterer(X, **arguments), None
-        from sklearn.base import clone
-
-        model = clone(self.clusterer, safe=False)
-        if hasattr(model, "get_params"):
-            names = model.get_params()
-            model.set_params(**self._arguments(names, ("random_state",), _K_PARAMETERS))
-        else:
-            vars(model).update(self._arguments(vars(model), ("random_state",), _K_PARAMETERS))
-        if hasattr(model, "fit_predict"):
-            return model.fit_predict(X), model
-        model.fit(X)
-        return model.labels_ if hasattr(model, "labels_") else model.predict(X), model
-
-    def _arguments(self, names: Any, seeds: Sequence[str], counts: Sequence[str]) -> dict[str, int]:
-        arguments = {name: self.seed for name in names if name.rpartition("__")[2] in seeds}
-        if self.k is None:
-            return arguments
-        # In a pipeline, only the last step's count is a number of clusters.
-        steps = getattr(self.clusterer, "steps", None)
-        prefix = f"{steps[-1][0]}__" if steps else ""
-        if (name := next((prefix + n for n in counts if prefix + n in names), None)) is None:
-            raise ValueError(
-                f"The clusterer {self.clusterer!r} has no parameter {' or '.join(counts)}, "
-                "so its number of clusters cannot be set."
-            )
-        return arguments | {name: self.k}
-
-
-_K_PARAMETERS = ("n_clusters", "n_components")
+from .communities import leiden_runs
+from .member import Member, is_estimator, is_pairwise, is_symmetric, k_parameter
 
 
 @cache
@@ -89,9 +23,9 @@ def _thread_pools() -> Any:
     return require("threadpoolctl", "sklearn").ThreadpoolController()
 
 
-def is_pairwise(clusterer: Any) -> bool:
-    settings = (getattr(clusterer, name, None) for name in ("metric", "affinity"))
-    return any(isinstance(value, str) and value.startswith("precomputed") for value in settings)
+def one_thread() -> Any:
+    """More threads would change a fit's rounding."""
+    return _thread_pools().limit(limits=1)
 
 
 def as_counts(ks: Any, name: str) -> list[int]:
@@ -137,10 +71,23 @@ def plan_members(
         n_clusters = default_counts(X.shape[0], 2) if n_clusters is None else n_clusters
     clusterers = list(clusterer) if isinstance(clusterer, list | tuple) else [clusterer]
     if not clusterers or not all(
-        not isinstance(c, type) and (callable(c) or hasattr(c, "fit") or hasattr(c, "fit_predict"))
-        for c in clusterers
+        not isinstance(c, type) and (callable(c) or is_estimator(c)) for c in clusterers
     ):
-        raise TypeError("clusterer must be an estimator instance, a function, or a list of them.")
+        raise TypeError(
+            "clusterer must be an estimator instance, a function, or a list of them, "
+            f"not {clusterer!r}."
+        )
+    if n_clusters is not None and not any(map(k_parameter, clusterers)):
+        raise ValueError(
+            f"The clusterer {clusterer!r} has no parameter n_clusters, n_components or k, "
+            "so its number of clusters cannot be set."
+        )
+    symmetric = not all(map(is_estimator, clusterers)) and is_symmetric(X)
+    pairwise = [is_pairwise(c) or (symmetric and not is_estimator(c)) for c in clusterers]
+    if is_pairwise(clusterers) and X.shape[0] != X.shape[1]:
+        raise ValueError(f"A precomputed matrix must be square, but X has shape {X.shape}.")
+    if any(pairwise) and (feature_fraction != 1 or feature_subsets is not None):
+        raise ValueError("A graph or precomputed matrix has no features to draw: draw samples.")
     ks: list[Any] = [None] if n_clusters is None else as_counts(n_clusters, "n_clusters")
     if n_members is None:
         given = [
@@ -159,6 +106,7 @@ def plan_members(
             int(rng.integers(2**31 - 1)),
             next(rows),
             next(columns),
+            pairwise[i % len(clusterers)],
         )
         for i in range(n_members)
     ]
@@ -171,11 +119,19 @@ def default_counts(n_samples: int, k: int) -> range:
     )
 
 
+def _fit(member: Member, X: Any, keep: bool) -> tuple[np.ndarray, Member | None]:
+    with one_thread():
+        labels, fitted = member.fit(X)
+    return labels, fitted if keep else None
+
+
 def fit_members(
-    X: Any, members: list[Member], n_jobs: int | None, keep: bool = False
+    X: Any, members: list[Member], n_jobs: int | None, keep: bool = False, names: Any = None
 ) -> tuple[Ensemble, list[Any]]:
-    """Each fit gets one thread, as more would change its rounding with `n_jobs`."""
-    joblib, kmeans = require("joblib", "sklearn"), require("sklearn.cluster", "sklearn").KMeans
+    """Return the ensemble and, if they are to be kept, the fitted members."""
+    # Unlike joblib's own, this carries scikit-learn's configuration to the workers.
+    tools = require("sklearn.utils.parallel", "sklearn")
+    kmeans = require("sklearn.cluster", "sklearn").KMeans
     if n_jobs is not None and not is_integer(n_jobs):
         raise TypeError(f"n_jobs must be an integer or None, not {n_jobs!r}.")
     # k-means releases the GIL, so it needs no processes and no copies of X.
@@ -183,18 +139,25 @@ def fit_members(
     work = math.prod(X.shape) * max(member.k or 8 for member in members)
     if n_jobs is None and threaded and work > _tuning.KMEANS_WORK_FOR_THREADS:
         n_jobs = _threads.max_threads()
-    parallel = joblib.Parallel(
-        n_jobs, prefer="threads" if threaded else None, return_as="generator"
-    )
+    parallel = tools.Parallel(n_jobs, prefer="threads" if threaded else None, return_as="generator")
+    with one_thread():
+        runs = parallel(tools.delayed(_fit)(member, X, keep) for member in members)
+        return _gathered(runs, row_names(X) if names is None else names)
+
+
+def _gathered(runs: Iterable[tuple[np.ndarray, Any]], names: Any) -> tuple[Ensemble, list[Any]]:
     labels, fitted = [], []
-    with _thread_pools().limit(limits=1):
-        for own, member in parallel(joblib.delayed(m.fit)(X, keep) for m in members):
-            labels.append(own)
-            fitted.append(member)
-            advance(1)
-    ensemble = Ensemble(labels, sample_axis=1)
-    ensemble.sample_axis, ensemble.index = 0, X.index if hasattr(X, "iloc") else None
-    return ensemble, fitted
+    for own, member in runs:
+        labels.append(own)
+        fitted.append(member)
+        advance(1)
+    return ensemble_of(np.transpose(labels), names), fitted
+
+
+def ensemble_of(labels: np.ndarray, names: Any) -> Ensemble:
+    """Of labels of shape (n_samples, n_members) that we made. Names that repeat name nothing."""
+    names = names if getattr(names, "is_unique", True) else None
+    return Ensemble(labels, id=names, sample_axis=0, missing_label=(-1,))
 
 
 def make_ensemble(
@@ -203,31 +166,41 @@ def make_ensemble(
     *,
     n_members: int | None = None,
     n_clusters: Any = None,
+    resolutions: Any = None,
     sample_fraction: float = 1.0,
     feature_fraction: float = 1.0,
     sample_subsets: Any = None,
     feature_subsets: Any = None,
+    representation: str | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Ensemble:
-    """Cluster features many times: over seeds, numbers of clusters, samples and features.
+    """Cluster features or a graph many times: over seeds, settings, samples and features.
 
     Parameters
     ----------
-    X : array, sparse matrix or data frame of shape (n_samples, n_features)
-    clusterer : estimator, function or list of them, optional
-        Used in turn; k-means by default. A function takes X and returns labels, and gets
-        `random_state` (or `seed`) and `n_clusters` (or `k`) if it has such parameters.
+    X : array, sparse matrix, data frame, AnnData or graph
+        Features of shape (n_samples, n_features), a precomputed square matrix, or a graph in any
+        form that `consensus` takes.
+    clusterer : estimator, function, list of them, or "leiden", optional
+        Used in turn. By default k-means, and "leiden" for an igraph or NetworkX graph. A function
+        takes X (of a graph, its sparse matrix) and returns labels, and gets `random_state` (or
+        `seed`) and `n_clusters` (or `k`) if it has such parameters.
     n_members : int, optional
-        By default 20, or the number of subsets given.
+        By default the number of subsets given; else 20, or one a clusterer or resolution if more.
     n_clusters : int or sequence of int, optional
-        Spread evenly over the members. By default a clusterer keeps its own setting, and the
-        default one runs from 2 to sqrt(n_samples), at most 50.
+        Spread evenly over the members that have such a setting. By default a clusterer keeps its
+        own, and the default one runs from 2 to sqrt(n_samples), at most 50.
+    resolutions : float or sequence of float, optional
+        For "leiden", used in turn. By default five from 0.5 to 4.
     sample_fraction, feature_fraction : float, default 1.0
-        Each member sees a random share. It has no vote on the samples left out.
+        Each member sees a random share. It has no vote on the samples left out. A graph or
+        precomputed matrix is sampled on both axes.
     sample_subsets, feature_subsets : list of arrays of positions or masks, optional
         Given subsets, used in turn.
+    representation : str, optional
+        Which matrix of an AnnData, as for `auto`.
     random_state : int, NumPy generator or None, default 0
     n_jobs : int, optional
         As in joblib; it does not change the result. By default 1, but all cores for large k-means.
@@ -244,11 +217,25 @@ def make_ensemble(
     >>> cs.make_ensemble([[0], [1], [8], [9]], n_clusters=2, n_members=3)
     Ensemble(4 samples, 3 members, 2 clusters each)
     """
-    X = as_features(X)
+    is_leiden = is_graph(X) if clusterer is None else isinstance(clusterer, str)
+    if is_leiden or is_graph(X):
+        X, names = as_graph(X, representation)
+    else:
+        X, names = as_features(X, representation), row_names(X)
+    if is_leiden:
+        one_of(clusterer or "leiden", ["leiden"], "A clusterer that is named")
+        if n_clusters is not None:
+            raise TypeError("Leiden takes resolutions, not n_clusters.")
+        clusterer = leiden_runs(X, resolutions)
+    elif resolutions is not None:
+        raise TypeError('resolutions go only with the clusterer "leiden".')
     members = plan_members(
         X, clusterer, n_members=n_members, n_clusters=n_clusters, sample_fraction=sample_fraction,
         feature_fraction=feature_fraction, sample_subsets=sample_subsets,
         feature_subsets=feature_subsets, random_state=random_state,
     )  # fmt: skip
     with progress_bar(progress, "clustering", " members", len(members)):
-        return fit_members(X, members, n_jobs)[0]
+        if is_leiden and n_jobs is None:
+            # So that the graph extra alone will do.
+            return _gathered((member.fit(X) for member in members), names)[0]
+        return fit_members(X, members, n_jobs, names=names)[0]

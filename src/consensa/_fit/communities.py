@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _tuning_features
-from .._data.block import Block
 from .._solvers.graph import Graph, compact
 from .guide import Guide, rounded
 
@@ -48,11 +47,11 @@ def _saving(cuts: tuple[np.ndarray, np.ndarray], labels: np.ndarray) -> float:
     return Planted.of(*cuts).gain - _entropy(np.bincount(labels + 1)[1:])
 
 
-def _unexplained(guide: Guide, block: Block, labels: np.ndarray) -> float:
+def _unexplained(guide: Guide, labels: np.ndarray) -> float:
     """In nats: what it takes to state one member, given the labels."""
     k = int(labels.max()) + 1
-    rows, columns, counts = block.count(labels, k).cells
-    owners = block.vocabulary.owners[columns].astype(np.int64)
+    rows, columns, counts = guide.block.count(labels, k).cells
+    owners = guide.block.vocabulary.owners[columns].astype(np.int64)
     totals = np.bincount(pairs := owners * k + rows, counts)[pairs]
     weights = guide.weights / guide.weights.sum()
     return float(np.float32((weights[owners] * counts * np.log(totals / counts)).sum()))
@@ -104,21 +103,21 @@ def _concur(graph: Graph, agreement: np.ndarray, labels: np.ndarray) -> bool:
 
 
 def communities(
-    guide: Guide, block: Block, k: int | None, from_labels: Callable[[np.ndarray], np.ndarray]
+    guide: Guide, k: int | None, from_labels: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """Return the labels and the members' weights, or None if the model does not suit the graph.
+    """Return the labels and the members' qualities, or None if the model does not suit the graph.
 
     `from_labels` gives the members' own consensus under some weights.
     """
     graph = guide.graph
     gains = np.array([Planted.of(*cuts).gain for cuts in guide.cuts])
     qualities = np.maximum(gains / max(gains.max(), 1e-300), 1e-3) ** _tuning_features.QUALITY_POWER
-    weights = guide.weights * rounded(qualities)
+    weights = guide.weights * (qualities := rounded(qualities))
     agreement = guide.agreement(weights)
     scaled = graph.scaled(_tuning_features.COMMUNITY_EDGE_FLOOR + agreement)
 
     def score(labels: np.ndarray) -> float:
-        return _saving(graph.cuts(labels), labels) - _unexplained(guide, block, labels)
+        return _saving(graph.cuts(labels), labels) - _unexplained(guide, labels)
 
     best, most, worse = None, -math.inf, 0
     for labels in _ladder(graph, scaled, k):
@@ -133,4 +132,4 @@ def communities(
     if _saving(graph.cuts(best), best) < _tuning_features.CLEAR_COMMUNITIES * len(graph):
         candidates.append(compact(from_labels(weights)))
     best = max((x for x in candidates if k in (None, x.max() + 1)), key=score)
-    return (best, weights) if _concur(graph, agreement, best) else None
+    return (best, qualities) if _concur(graph, agreement, best) else None

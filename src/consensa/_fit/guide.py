@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import _tuning_features
-from .._data.block import transposed
+from .._data.block import Block, transposed
 from .._scores.coassociation import pair_coassociation
 from .._solvers.graph import Graph, compact
 from .._solvers.graph_tree import GraphTree, conductances
@@ -32,15 +32,17 @@ def rounded(weights: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """`codes` has one row a node and one column a member, 0 being no vote."""
+    """`block` has one row a node, in canonical codes."""
 
     graph: Graph
-    codes: np.ndarray
+    block: Block
     weights: np.ndarray
 
     @cached_property
     def members(self) -> list[np.ndarray]:
-        return self.each(lambda codes: compact(codes.astype(np.int32) - 1), transposed(self.codes))
+        return self.each(
+            lambda codes: compact(codes.astype(np.int32) - 1), transposed(self.block.codes)
+        )
 
     @cached_property
     def cuts(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -63,7 +65,7 @@ class Guide:
 
     def agreement(self, weights: np.ndarray) -> np.ndarray:
         """Each edge's co-association, which is a half where no member labels both ends."""
-        shares = pair_coassociation(self.codes, weights, self.graph.heads, self.graph.ends)
+        shares = pair_coassociation(self.block.codes, weights, self.graph.heads, self.graph.ends)
         return rounded(np.nan_to_num(shares, copy=False, nan=0.5))
 
     def typical(self, values: np.ndarray) -> Any:
@@ -73,12 +75,23 @@ class Guide:
         return values[order][running.searchsorted(running[-1] * (0.5 - 1e-9))]
 
 
+def smoothed(graph: Graph, labels: np.ndarray) -> np.ndarray:
+    """The labels after stray nodes have followed their neighbours."""
+    return graph.moved(labels, 0, 2)
+
+
+def cut_cost(graph: Graph, labels: np.ndarray, k: int) -> float:
+    """The normalised cut after smoothing. A cluster that is lacking, or was all strays, costs 1."""
+    each = conductances(*graph.cuts(smoothed(graph, labels)))
+    return float(each.sum() + max(k, labels.max() + 1) - len(each))
+
+
 @dataclass(frozen=True, eq=False)
 class Judge:
     """Rates a labelling by its normalised cut, against the graph's own at as many clusters.
 
-    It is rated by its boundaries, after stray nodes have followed their neighbours. If the members
-    are mostly stray nodes, they know what the graph does not, and `scatter` evens the ratings out.
+    If most of what the members cut is stray nodes, they know what the graph does not, and
+    `scatter` evens the ratings out.
     """
 
     graph: Graph
@@ -86,13 +99,8 @@ class Judge:
     k: int
     scatter: float = 0.0
 
-    def smoothed(self, labels: np.ndarray) -> np.ndarray:
-        return self.graph.moved(labels, 0, 2)
-
     def cost(self, labels: np.ndarray) -> float:
-        """A cluster that is lacking, or that does not outlast the smoothing, costs 1."""
-        each = conductances(*self.graph.cuts(self.smoothed(labels)))
-        return float(each.sum() + max(self.k, labels.max() + 1) - len(each))
+        return cut_cost(self.graph, labels, self.k)
 
     def qualities(self, costs: np.ndarray, ks: np.ndarray) -> np.ndarray:
         own = self.tree.normalised_cuts(np.maximum(ks, self.k))
@@ -119,4 +127,4 @@ def own_cuts(guide: Guide, judge: Judge, qualities: np.ndarray, k: int) -> list[
     for weights in (guide.weights, guide.weights * qualities):
         factors = _tuning_features.EDGE_FLOOR + np.square(guide.agreement(weights))
         trees.append(GraphTree.grow(guide.graph.scaled(factors), k))
-    return [compact(judge.smoothed(tree.cut(k))) for tree in trees]
+    return [compact(smoothed(guide.graph, tree.cut(k))) for tree in trees]

@@ -1,7 +1,11 @@
 """A result for labels that did not come from the members' votes alone."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
+from .. import _tuning
 from .._checks import seed_from
 from .._data.block import Block
 from .._data.coreset import rows_at
@@ -18,24 +22,38 @@ from .options import Options
 from .tally import Sweep, tally
 from .workspace import Workspace
 
+Relabel = Callable[[Voters, int], np.ndarray]
+
 
 def imposed(
-    method: Method, data: Ensemble, labels: np.ndarray, options: Options, strategy: str
-) -> Consensus:
-    """The model gives a row of labels the cluster that most fitted samples with that row have."""
-    ensemble, k = options.open(data), int(labels.max()) + 1
-    voters = Voters.of(ensemble)
-    space = Workspace(ensemble, voters, seed_from(options.random_state), {})
-    job = Job(ensemble, voters, space.seed, {}, method, options, k, k, space.coreset_of(1, 1))
+    method: Method, ensemble: Ensemble, options: Options, labels: np.ndarray,
+    qualities: np.ndarray, strategy: str, relabel: Relabel,
+) -> Consensus:  # fmt: skip
+    """`relabel` gives the labels anew, from other voters and a seed, before their `qualities`."""
+    weighted = Ensemble(ensemble, weights=ensemble.weights * qualities)
+    voters, k = Voters.of(weighted), int(labels.max()) + 1
+    space = Workspace(weighted, voters, seed_from(options.random_state), {})
+    coreset = space.coreset_of(_tuning.START_ROWS, 1)
+    job = Job(weighted, voters, space.seed, {}, method, options, k, k, coreset)
     counts = tally(voters.source, labels, k).counts
+    model, objective = model_of_rows(*_usual_clusters(voters, labels), counts, voters)
+    fit = Fit(model, Sweep(counts, clusters=labels), objective, details={"strategy": strategy})
+    return finish(job, fit, partial(_refit, relabel, qualities, job, fit))
+
+
+def _usual_clusters(voters: Voters, labels: np.ndarray) -> tuple[Block, np.ndarray]:
+    """The distinct rows, and the cluster that most samples with each row have."""
     labelled = np.flatnonzero(labels >= 0)
-    block, rows = distinct_block(
-        Block.canonical(rows_at(voters.source, labelled), voters.vocabulary)
-    )
+    codes = rows_at(voters.source, labelled)
+    block, rows = distinct_block(Block.canonical(codes, voters.vocabulary))
     clusters, places, shared = cells_of(labels[labelled], rows)
     order = np.lexsort((clusters, -shared, places))
-    usual = clusters[order][np.diff(places[order], prepend=-1) > 0].astype(np.int32)
-    model, objective = model_of_rows(block, usual, counts, voters)
-    return finish(
-        job, Fit(model, Sweep(counts, clusters=labels), objective, details={"strategy": strategy})
-    )
+    return block, clusters[order][np.diff(places[order], prepend=-1) > 0].astype(np.int32)
+
+
+def _refit(
+    relabel: Relabel, qualities: np.ndarray, job: Job, fit: Fit, data: Ensemble, options: Options
+) -> tuple[Job, Fit]:
+    voters = Voters.of(Ensemble(data, weights=options.weights / qualities))
+    labels = relabel(voters, seed_from(options.random_state))
+    return job, fit._replace(sweep=Sweep(fit.sweep.counts, clusters=labels))

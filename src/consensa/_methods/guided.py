@@ -1,5 +1,7 @@
 """The default method, guided by features or a graph."""
 
+import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -28,10 +30,10 @@ from .default import DEFAULT
 
 
 class Verdict(NamedTuple):
-    """The members' weights, and the nodes' labels. `own` is the share that the graph's cuts had."""
+    """The nodes' labels, and the voters' qualities. `own` is the say of the graph's own cuts."""
 
-    weights: np.ndarray
     labels: np.ndarray
+    qualities: np.ndarray
     strategy: str
     own: float = 1.0
 
@@ -44,41 +46,57 @@ def guided(
         raise TypeError("Give either features or a graph, not both.")
     k = None if n_clusters is None else positive_int(n_clusters, "n_clusters")
     check_options(options)
-    options = options._replace(random_state=(seed := seed_from(options.random_state)))
-    ensemble = options.open(data)
+    ensemble, seed = options.open(data), seed_from(options.random_state)
+    options = options._replace(weights=None, missing_label=-1, random_state=seed)
     voters, n = Voters.of(ensemble), ensemble.n_samples
     with thread_limit(options.n_threads):
         if graph is None:
             X, rows = _features_for(ensemble, features, representation), _sample(voters, k, seed)
         else:
             matrix, rows = graph_on(graph, ensemble.index, n, representation), np.arange(n)
-        whole = len(rows) == n
-        codes = rows_at(voters.source, rows)
+        is_sampled, codes = len(rows) < n, rows_at(voters.source, rows)
         if not (voted := codes.any(axis=1)).all():
             rows, codes = rows[voted], codes[voted]
-        block, verdict = Block.canonical(codes, voters.vocabulary), None
-        if k != 1 and len(rows) > max(k or 0, 3) and not (codes == codes[:, :1]).all():
-            if graph is None:
-                links = feature_graph(*neighbours(X[rows], n_neighbours(len(rows))))
-            else:
-                links = Graph.of(matrix if len(rows) == n else matrix[rows][:, rows])
-            guide = Guide(links, codes, voters.weights)
-            if guide.is_informative:
-                verdict = None if graph is None else by_communities(guide, block, k, seed)
-                verdict = verdict or by_cuts(guide, k, seed)
-        weights = ensemble.weights.copy()
-        if verdict is not None:
-            weights[voters.members] = verdict.weights / verdict.weights.max()
-        options = options._replace(weights=weights, missing_label=-1)
-        # Where the members can tell, they label all samples better than a sample's neighbours do.
-        if verdict is None or (not whole and verdict.own < 0.5):
+        # Members that all agree leave nothing to decide.
+        if k == 1 or len(rows) <= (k or 2) or (codes == codes[:, :1]).all():
             return run(DEFAULT, ensemble, k, options)
-        labels = np.full(n, -1, np.int32)
-        if not whole:
+        if graph is None:
+            links = feature_graph(*neighbours(X[rows], n_neighbours(len(rows))))
+        else:
+            links = Graph.of(matrix if len(rows) == n else matrix[rows][:, rows])
+        guide = Guide(links, Block.canonical(codes, voters.vocabulary), voters.weights)
+        if not guide.is_informative:
+            return run(DEFAULT, ensemble, k, options)
+        decide = by_cuts if graph is None else _by_communities_or_cuts
+        verdict, nodes = decide(guide, k, seed), np.full(n, -1)
+        qualities = member_qualities(verdict, voters, ensemble.n_members)
+        if is_sampled:
+            # Where the members can tell, they label the rest better than a neighbour does.
+            if verdict.own < 0.5:
+                weights = ensemble.weights * qualities
+                return run(DEFAULT, ensemble, k, options._replace(weights=weights))
             voted = np.asarray(voters.source.collect(_is_voted, bool))
-            labels = np.where(voted, verdict.labels[Landmarks.of(X[rows]).find(X)], labels)
-        labels[rows] = verdict.labels
-        return imposed(DEFAULT, ensemble, labels, options, verdict.strategy)
+            nodes = np.where(voted, Landmarks.of(X[rows]).find(X), nodes)
+        nodes[rows] = np.arange(len(rows))
+        labels = np.append(verdict.labels, np.int32(-1))[nodes]
+        again = partial(relabel, decide, links, rows, nodes, int(labels.max()) + 1)
+        return imposed(DEFAULT, ensemble, options, labels, qualities, verdict.strategy, again)
+
+
+def member_qualities(verdict: Verdict, voters: Voters, n_members: int) -> np.ndarray:
+    """At most 1. A soft member has the mean of its voters'."""
+    sums = np.bincount(voters.members, verdict.qualities, n_members)
+    means = sums / np.bincount(voters.members, minlength=n_members).clip(1)
+    return np.where(sums > 0, means / means.max(), 1)
+
+
+def relabel(
+    decide: Callable[..., Verdict], graph: Graph, rows: np.ndarray, nodes: np.ndarray, k: int,
+    voters: Voters, seed: int,
+) -> np.ndarray:  # fmt: skip
+    """`rows` has each node's sample, and `nodes` each sample's node or -1."""
+    block = Block.canonical(rows_at(voters.source, rows), voters.vocabulary)
+    return np.append(decide(Guide(graph, block, voters.weights), k, seed).labels, -1)[nodes]
 
 
 def n_neighbours(n_samples: int) -> int:
@@ -87,7 +105,7 @@ def n_neighbours(n_samples: int) -> int:
 
 
 def _is_voted(block: Block) -> np.ndarray:
-    return block.ranks().any(axis=1)
+    return np.asarray(block.ranks().any(axis=1))
 
 
 def _features_for(ensemble: Ensemble, features: Any, representation: str | None) -> Any:
@@ -113,24 +131,24 @@ def _sample(voters: Voters, k: int | None, seed: int) -> np.ndarray:
     return drawn_rows(n, size, seed)
 
 
-def _from_labels(codes: np.ndarray, k: int | None, seed: int, weights: np.ndarray) -> np.ndarray:
+def from_labels(codes: np.ndarray, k: int | None, seed: int, weights: np.ndarray) -> np.ndarray:
     options = Options(weights, 0, (0,), random_state=seed, progress=False)
     return run(DEFAULT, codes, k, options).labels
 
 
-def by_communities(guide: Guide, block: Block, k: int | None, seed: int) -> Verdict | None:
-    found = communities(guide, block, k, partial(_from_labels, guide.codes, k, seed))
-    return found and Verdict(found[1], found[0], "communities")
+def _by_communities_or_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
+    found = communities(guide, k, partial(from_labels, guide.block.codes, k, seed))
+    return by_cuts(guide, k, seed) if found is None else Verdict(*found, "communities")
 
 
 def by_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
     """Weigh the members by their cuts, add the graph's own cuts to them, and combine all."""
     judge, qualities = judged(guide, k)
-    weights = guide.weights * qualities
-    k = k or int(_from_labels(guide.codes, None, seed, weights).max()) + 1
+    codes, weights = guide.block.codes, guide.weights * qualities
+    k = k or int(from_labels(codes, None, seed, weights).max()) + 1
     cuts = own_cuts(guide, judge, qualities, k)
     costs, ks = np.array([(judge.cost(cut), cut.max() + 1) for cut in cuts]).T
     own = judge.qualities(costs, ks.astype(int)) * _tuning_features.OWN_CUT_WEIGHT
-    every = np.append(weights, own * guide.weights.sum())
-    labels = _from_labels(np.column_stack([guide.codes, np.transpose(cuts) + 1]), k, seed, every)
-    return Verdict(weights, compact(labels), "cuts", 1 - weights.sum() / every.sum())
+    every = np.append(weights, own * math.fsum(guide.weights))
+    labels = from_labels(np.column_stack([codes, np.transpose(cuts) + 1]), k, seed, every)
+    return Verdict(compact(labels), qualities, "cuts", 1 - weights.sum() / every.sum())

@@ -6,7 +6,9 @@ import numpy as np
 
 from .. import _tuning
 from .._checks import one_of
-from .._data.ensemble import Ensemble, default_axis
+from .._data.ensemble import Ensemble
+from .._data.names import rows_by_name
+from .._data.orientation import known_axis
 from .._scores.scatter import davies_bouldin
 from .._solvers.kmeans import kmeans
 
@@ -15,10 +17,7 @@ WEIGHTINGS = ("calibrated", "inverse")
 
 def rows_for(features: Any, ensemble: Ensemble, what: str) -> np.ndarray:
     """One row of features a sample; a pandas frame goes by index."""
-    index = ensemble.index
-    if index is not None and hasattr(features, "reindex") and not features.index.equals(index):
-        features = features.reindex(index)
-    X = np.asarray(features)
+    X = np.asarray(rows_by_name(features, ensemble.index, what))
     if X.shape[:1] != (ensemble.n_samples,):
         raise ValueError(f"{what} has shape {X.shape}: give it one row a sample.")
     return X.reshape(len(X), -1)
@@ -31,7 +30,7 @@ def _labelled(X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def labelled_davies_bouldin(X: np.ndarray, labels: np.ndarray) -> float:
     """For labels 0 to k - 1, leaving out -1; infinite where the index is undefined."""
     X, labels = _labelled(X, labels)
-    return davies_bouldin(X, labels) if 0 < labels.max(initial=0) < len(X) - 1 else np.inf
+    return davies_bouldin(X, labels) if 0 < labels.max(initial=0) < len(labels) - 1 else np.inf
 
 
 def site_scores(X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
@@ -106,5 +105,5 @@ def davies_bouldin_weights(
     >>> cs.davies_bouldin_weights(views, [[0, 0, 1, 1], [0, 0, 1, 1]], weighting="inverse")
     array([4., 0.])
     """
-    options.setdefault("sample_axis", default_axis(members))
+    options["sample_axis"] = known_axis(members, options.get("sample_axis"))
     return view_weights(views, Ensemble(members, **options), weighting)

@@ -53,7 +53,7 @@ class Graph:
         return cut, volume
 
     def moved(self, labels: np.ndarray, resolution: float, n_sweeps: int) -> np.ndarray:
-        """Move single nodes while modularity rises; at resolution 0, to most of their neighbours."""
+        """Move nodes while modularity rises; at resolution 0, they follow their neighbours."""
         labels, waiting, degrees = labels.copy(), np.ones(len(self), np.uint8), self.degrees
         volumes = np.bincount(labels + 1, degrees)[1:]
         price = resolution / max(degrees.sum(), 1e-300)
