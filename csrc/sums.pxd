@@ -1,7 +1,7 @@
 """Sums by key in a hash table whose size follows the keys in use, not all that there could be."""
 
 from libc.stdint cimport int32_t, uint32_t
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport calloc, free, malloc
 
 
 cdef struct Sum:
@@ -39,7 +39,7 @@ cdef inline bint restart(Sums* sums, Py_ssize_t most) noexcept nogil:
     sums.size, sums.shift = 0, shift
     if room > sums.room:
         release(sums)
-        sums.items = <Sum*>realloc(NULL, room * sizeof(Sum))
+        sums.items = <Sum*>malloc(room * sizeof(Sum))
         sums.buckets = <uint32_t*>calloc(2 * room, sizeof(uint32_t))
         sums.room = room if sums.items and sums.buckets else 0
     return sums.room != 0

@@ -52,3 +52,5 @@ MEDIAN_REBUILDS = 10
 MEDIAN_WORK_FOR_STARTS = 4_000_000
 # Past this a start takes a second, and that from the linkage is as good as any.
 MEDIAN_WORK_FOR_ONE_START = 40_000_000
+# Cells read in one sweep: some ten seconds. Only a coarse member among very fine ones gets here.
+MEDIAN_MOST_WORK = 10_000_000_000

@@ -80,7 +80,10 @@ def test_reassign_takes_the_first_best_cluster(n, m, n_labels, k, form, n_thread
 
 
 @pytest.mark.parametrize("n_threads", [1, 3])
-@pytest.mark.parametrize(("n", "m", "n_labels", "k"), [*SHAPES, (4000, 6, 150, 400)])
+@pytest.mark.parametrize(
+    ("n", "m", "n_labels", "k"),
+    [*SHAPES[:2], (9001, 3, 300, 17), (4000, 6, 150, 400), (70_000, 2, 70_000, 9)],
+)
 def test_votes_by_cells_equal_the_whole_table(n, m, n_labels, k, n_threads):
     block, _, rng = random_block(n, m, n_labels)
     table = np.maximum(rng.integers(-90, 9, (k, len(block.vocabulary))), 0) / 8
@@ -89,9 +92,10 @@ def test_votes_by_cells_equal_the_whole_table(n, m, n_labels, k, n_threads):
     arguments = Votes(cells_in(table)), k, rng.integers(1, 4, m).astype(float), block
     dense, by_cells = np.empty((2, 2, n), np.int32)
     with thread_limit(n_threads):
-        expected = DenseVotes(*arguments, 1).best(block, *dense)
+        expected = DenseVotes(*arguments, 1).best(block)
         assert np.array_equal(CellVotes(*arguments, 1, 500).best(block), expected)
-        assert np.array_equal(CellVotes(*arguments, 1, 500).best(block, *by_cells), expected)
+        DenseVotes(*arguments, 0).best(block, *dense)
+        CellVotes(*arguments, 0, 500).best(block, *by_cells)
     assert np.array_equal(by_cells, dense)
 
 

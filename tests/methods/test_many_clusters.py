@@ -157,6 +157,8 @@ def test_the_default_fit_returns_what_partial_members_agree_on(seed):
 def test_methods_find_the_entities(linkages, method, coarse):
     labels, truth = linkages
     labels = np.column_stack([labels, truth % 3]) if coarse else labels
+    if coarse and method == "median_partition":
+        labels[:, -1] = truth % 100
     k = truth.max() + 1 if method in ("ivc", "ipvc", "majority_vote") else None
     result = cs.consensus(labels, k, method=method)
     assert result.n_clusters > _tuning.MOST_CLUSTERS
@@ -170,6 +172,15 @@ def test_the_median_partition_has_no_cap():
     assert abs(cs.median_partition(labels).n_clusters / len(set(truth)) - 1) < 0.05
     assert cs.median_partition(labels, 4500).n_clusters == 4500
     assert pair_f1(truth, cs.median_partition(labels, loss="vi", init=labels[:, 0]).labels) > 0.97
+
+
+def test_a_median_that_cannot_be_searched_says_so(monkeypatch):
+    monkeypatch.setattr(_tuning_many, "MEDIAN_MOST_WORK", 10**5)
+    labels, truth = records(3000)
+    with pytest.warns(cs.ConsensusWarning, match="start"):
+        result = cs.median_partition(np.column_stack([labels, truth % 2]))
+    assert not result.converged
+    assert pair_f1(truth, result.labels) > 0.97
 
 
 def test_stored_and_distributed_input(linkages, tmp_path, monkeypatch):

@@ -76,10 +76,10 @@ class Vocabulary:
 
     def find(self, other: "Vocabulary") -> np.ndarray:
         """Return the place here of each of the other's base clusters, or -1."""
-        if object in (self.names.dtype, other.names.dtype):
+        if self._by_number is None or (keys := other._numbers()) is None:
             return np.array([self._by_key.get(key, -1) for key in other.keys()], np.int32)  # noqa: SIM118
         places, numbers = np.full(len(other), -1, np.int32), np.arange(len(self), dtype=np.int32)
-        self._by_bytes.replace(as_bytes(_pairs(other.owners, other.names)), numbers, places, 1)
+        self._by_number.replace(as_bytes(keys), numbers, places, 1)
         return places
 
     # Kept, since each block of rows is looked up in the same vocabulary.
@@ -88,10 +88,19 @@ class Vocabulary:
         return dict(zip(self.keys(), range(len(self)), strict=True))
 
     @cached_property
-    def _by_bytes(self) -> Any:
-        index = _kernels.distinct.RowIndex(16)
-        index.add(as_bytes(_pairs(self.owners, self.names)), np.empty(len(self), np.int32))
+    def _by_number(self) -> Any:
+        if (keys := self._numbers()) is None:
+            return None
+        index = _kernels.distinct.RowIndex(8)
+        index.add(as_bytes(keys), np.empty(len(self), np.int32))
         return index
+
+    def _numbers(self) -> np.ndarray | None:
+        """Each base cluster's member and name in one integer, if they fit."""
+        names, most = self.names, 2**62 // len(self.starts)
+        if names.dtype == object or names.min(initial=0) < -most or names.max(initial=0) > most:
+            return None
+        return names.astype(np.int64, copy=False) * len(self.starts) + self.owners
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, (self.starts, self.names, self.first_rows)
@@ -117,7 +126,8 @@ def _joined(parts: list[Vocabulary], n_members: int) -> Vocabulary:
         for field in ("owners", "names", "first_rows")
     )
     are_objects = names.dtype == object
-    numbers, _ = number_rows(_pairs(owners, number_objects(names)[0] if are_objects else names))
+    keys = number_objects(names)[0] if are_objects else names
+    numbers, _ = number_rows(np.stack([owners, keys], axis=1, dtype=np.int64))
     kept = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
     kept = kept[owners[kept].argsort(kind="stable")]
     return Vocabulary(
@@ -125,7 +135,3 @@ def _joined(parts: list[Vocabulary], n_members: int) -> Vocabulary:
         name_array(names[kept].tolist()) if are_objects else names[kept],
         first_rows[kept],
     )
-
-
-def _pairs(owners: np.ndarray, names: np.ndarray) -> np.ndarray:
-    return np.stack([owners, names], axis=1, dtype=np.int64)

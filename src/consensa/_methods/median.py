@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _kernels, _tuning, _tuning_many
-from .._checks import one_of, positive_int
+from .._checks import one_of, positive_int, warn
 from .._data.coreset import Coreset
 from .._data.vocabulary import starts_of
 from .._fit.cuts import extend_cut
@@ -115,6 +115,12 @@ def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> None:
             state.loss = loss
 
 
+def _sweep_work(coreset: Coreset, labels: np.ndarray, bound: int) -> float:
+    """Each row reads every cell of its base clusters."""
+    _, columns, counts = replace(coreset.block, repeats=None).count(labels, bound).cells
+    return float((np.bincount(columns, counts) * np.bincount(columns)).sum())
+
+
 def _given(job: Job, start: Start) -> np.ndarray:
     counts = start.counts(job)
     if are_many(job.coreset, job.k):
@@ -147,14 +153,22 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 
     def attempt(number: int) -> _Run:
         state = _Partition(coreset, loss, bound)
-        state.move(np.arange(len(coreset)), labels_for(number))
+        state.move(np.arange(len(coreset)), labels_for(number) if number else first)
         _descend(state, rng, start.max_iter)
         _rebuild_clusters(state, rng)
         n_iter, converged = _descend(state, rng, start.max_iter)
         return _Run(state.labels, state.loss, n_iter, converged)
 
     times = None if start.n_init else _tuning_many.MEDIAN_RECURRENCES
-    best = best_of(attempt, n_init if start.init is None else 1, times)
+    first = labels_for(0)
+    if is_large and _sweep_work(coreset, first, bound) > _tuning_many.MEDIAN_MOST_WORK:
+        warn(
+            "Some base clusters meet so many clusters that moving single samples would take too "
+            "long: this is the search's start, which may not be a local optimum."
+        )
+        best = _Run(np.maximum(first, 0), 0.0, 0, False)
+    else:
+        best = best_of(attempt, n_init if start.init is None else 1, times)
     used, clusters = np.unique(best.labels, return_inverse=True)
     extend = extend_many if are_many(coreset, len(used)) else extend_cut
     model, done = extend(job, clusters, len(used))[:2]

@@ -182,7 +182,9 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
         n_met = m * int((ends[1] - ends[0]).sum()) // max(len(probes), 1)
         as_lists, as_cells = 8 * (n_panels + m) + 4 * n_met + 100, 16 * m + 12 * n_met + 50
         if is_plain and (as_cells < min(as_lists, as_panels) or k > _tuning.MOST_CLUSTERS):
-            return CellVotes(votes, k, weights, block, mark, as_cells)
+            # Its long lists are mostly skipped.
+            work = min(as_cells, 24 * m * _tuning_many.LONG_VOTES)
+            return CellVotes(votes, k, weights, block, mark, work)
         if as_lists < as_panels:
             return SparseVotes(votes, k, weights, block, mark, as_lists)
     return DenseVotes(votes, k, weights, block, mark)
