@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from . import metrics
-from ._checks import check_memory, one_of
+from ._checks import one_of
 from ._data.ensemble import Ensemble, numbered_labels
 from ._data.labellings import listed
-from ._data.matrices import as_features, as_numbers, is_sparse
+from ._data.matrices import as_features, as_numbers
 from ._data.names import names_of, rows_by_name
 from ._fit.options import Options
 from ._methods.dispatch import METHODS, consensus
@@ -86,7 +86,7 @@ def compare(
     if truth is not None:
         # A truth that does not fit is refused before the work.
         numbered_labels(truth := listed(truth), ensemble.n_samples, ensemble.index, -1, "truth")
-    X = None if features is None else _dense_rows(features, ensemble)
+    X = None if features is None else _rows(features, ensemble)
     table = Comparison()
     table.results = {}
     for name in names:
@@ -107,12 +107,10 @@ def compare(
     return table
 
 
-def _dense_rows(features: Any, ensemble: Ensemble) -> np.ndarray:
+def _rows(features: Any, ensemble: Ensemble) -> Any:
     is_vector = len(getattr(features, "shape", None) or np.shape(features)) == 1
     X = as_features(np.asarray(features)[:, None] if is_vector else features)
     X = as_numbers(rows_by_name(X, ensemble.index, "features", names_of(features)), "features")
     if X.shape[0] != ensemble.n_samples:
         raise ValueError(f"features has shape {X.shape}: give it one row a sample.")
-    if is_sparse(X):
-        check_memory(X.shape[0] * X.shape[1] * X.dtype.itemsize, "A dense copy of features")
-    return X.toarray() if is_sparse(X) else X
+    return X

@@ -187,6 +187,8 @@ def _tidy(values: np.ndarray, what: str, fractions: bool) -> tuple[Any, np.ndarr
             _name(values[np.argmin(whole)], what)
     if values.dtype.kind in "iub" and (not len(values) or int(values.max()) < 2**63):
         return None, values.astype(np.int64)
+    if values.dtype.kind in "OU" and set(map(type, values.tolist())) == {str}:
+        return None, values.astype(object, copy=False)
     numbers: dict[Any, int] = {}
     renumbered = [
         -1

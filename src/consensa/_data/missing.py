@@ -38,7 +38,10 @@ def is_missing(labels: np.ndarray, missing_label: Any) -> np.ndarray:
 
 def _usual_marks(labels: np.ndarray) -> tuple[int, ...]:
     if labels.dtype == object:
-        numbers = (x if type(x) is int else _BY_TEXT.get(x, 0) for x in labels.tolist())
+        listed = labels.tolist()
+        if len(listed) > 2 and {-2, -3, "-2", "-3"}.isdisjoint(listed):
+            return (-1,)
+        numbers = (x if type(x) is int else _BY_TEXT.get(x, 0) for x in listed)
         labels = np.fromiter(numbers, object, len(labels))
     lowest = labels.min(initial=0)
     if lowest == -1 and len(labels) == 2 and labels.max() == 1:
