@@ -15,8 +15,7 @@ from .forms import taken
 from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names, listed
 from .missing import main_mark, marked, may_be_signs
 from .names import as_names, check_ids, names_of, positions
-from .orientation import check_length, check_orientation, checked_axis, cure_for
-from .orientation import default_axis as default_axis
+from .orientation import check_length, check_orientation, checked_axis, cure_for, default_axis
 from .reading import Opened, check_not_empty, chosen_columns, column_names, ids_of, read, resolved
 from .roles import ID_NAME, check_members, check_not_draws, check_not_long
 from .sources import Source
