@@ -22,7 +22,7 @@ cdef struct Table:
     const int32_t* spans
     const int32_t* clusters
     const float* shares
-    double rival_weight
+    double unanimous
     double full_reach
 
 
@@ -94,24 +94,26 @@ cdef inline double rate_row(
     for j in range(table.m if reach < min(second, table.full_reach) else 0):
         if table.peaks[table.offsets[j] + row[j]].second > reach:
             reach = max(reach, share_of(table, table.offsets[j] + row[j], cluster))
-    return (
-        lead / (lead + table.rival_weight * (affinity - lead))
-        * max(1.0 - <double>absent * absent, 0.0)
-        * min(reach / table.full_reach, 1.0)
-    )
+    cdef double support = max(1.0 - absent, 0.0)
+    cdef double accord = min(affinity / max(table.unanimous * support * reach, 1.0), 1.0)
+    cdef double cut_off = accord * accord * max(1 - reach / table.full_reach, 0.0)
+    return lead / affinity * support * (2 - support) * (1 - cut_off)
 
 
 def rate(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const float[:, ::1] peaks,
     const int32_t[:, ::1] spans, const int32_t[::1] clusters, const float[::1] shares,
     const int32_t[::1] own, const int32_t[::1] best, const int32_t[::1] affinities,
-    const int32_t[::1] leads, double rival_weight, double full_reach, double[::1] out,
+    const int32_t[::1] leads, double unanimous, double full_reach, double[::1] out,
     int n_threads,
 ):
-    """Write each row's confidence in its `own` cluster; affinity and lead are its `best` one's."""
+    """Write each row's confidence in its `own` cluster.
+
+    The affinity and the lead are those of its `best` one, and `unanimous` is the highest possible.
+    """
     cdef Table table = Table(
         &offsets[0], codes.shape[1], <const Peak*>&peaks[0, 0], &spans[0, 0], &clusters[0],
-        &shares[0], rival_weight, full_reach,
+        &shares[0], unanimous, full_reach,
     )
     cdef Py_ssize_t i
     for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):

@@ -2,12 +2,9 @@
 
 # --- Confidence, stability and lasting names
 
-# Sets the scale, and not the order: on the public pools, the median confidence of the samples
-# that a second ensemble leaves in their cluster is then just above 0.9.
-RIVAL_WEIGHT = 0.7
-# Members finer than the clusters reach about this far, and that foretells no move. The smaller
-# of two parts that no member joins reaches at most 0.5.
-FULL_REACH = 0.6
+# Noise alone keeps a member from a quarter of a cluster; on the public pools, a sample that one
+# member joins with the rest is no likelier to move for it.
+FULL_REACH = 0.75
 # Stability then has a standard error of under 0.1; more hardly foretell moves better.
 STABILITY_REFITS = 30
 # A draw of half as many members differs from the ensemble as much as a second ensemble would.
@@ -23,3 +20,5 @@ LEAST_SHARED = 0.25
 SAME_MEMBERS_AGREEMENT = 0.8
 # A model that can label fewer of the new rows than this was fitted to other members.
 SAME_MEMBERS_KNOWN = 0.1
+# Until similarity.py stops using it.
+RIVAL_WEIGHT = 1.0

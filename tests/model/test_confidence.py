@@ -6,7 +6,7 @@ import pytest
 
 import consensa as cs
 from bench.workloads import records
-from consensa._tuning_result import FULL_REACH, RIVAL_WEIGHT
+from consensa._tuning_result import FULL_REACH
 from tests.helpers import every_method, members, messy, planted, same_partition
 
 
@@ -20,10 +20,10 @@ def by_definition(data, weights, labels):
             shared = clusters[base].sum(axis=0)
             affinity += weights[j] * shared / np.maximum(seen, base.sum())
             reach = max(reach, shared[labels[i]] / seen[labels[i]])
-        rival = np.delete(affinity, labels[i]).max(initial=0)
-        lead, support = max(affinity[labels[i]] - rival, 0), weights[voted[i]].sum() / weights.sum()
-        confidence[i] = lead / (lead + RIVAL_WEIGHT * rival)
-        confidence[i] *= (1 - (1 - support) ** 2) * min(reach / FULL_REACH, 1)
+        own, rival = affinity[labels[i]], np.delete(affinity, labels[i]).max(initial=0)
+        voting = weights[voted[i]].sum()
+        confidence[i] = max(1 - rival / own, 0) * (1 - (1 - voting / weights.sum()) ** 2)
+        confidence[i] *= 1 - (own / voting / reach) ** 2 * max(1 - reach / FULL_REACH, 0)
     return confidence
 
 
@@ -60,16 +60,18 @@ def test_a_sample_that_one_member_labels(combine):
     assert same_partition(strict.labels[1:], result.labels[1:])
 
 
-@pytest.mark.parametrize("k", [2, None])
-def test_a_cluster_that_every_member_cuts_is_doubted(k):
+def test_samples_that_every_member_cuts_apart_are_doubted():
     data = [np.append(np.zeros(80, int), 1 + np.arange(20) * runs // 20) for runs in range(2, 10)]
-    confidence = cs.consensus(data, k).confidence
-    assert confidence[:80].min() == 1
-    assert np.median(confidence[80:]) < 0.85
+    chosen, forced = cs.consensus(data), cs.ipvc(data, init=np.arange(100) >= 80)
+    assert chosen.confidence[:80].min() == forced.confidence[:80].min() == 1
+    assert np.median(chosen.confidence[80:]) < 0.8
+    assert forced.confidence[80:].max() < 0.95
 
 
 def test_a_cluster_that_no_member_holds_is_doubted():
     assert cs.ivc(planted(500, 5, 10, 0)[0], 1).confidence.max() < 0.2
+    result = cs.ivc(planted(600, 9, 3, 0)[0], 2)
+    assert np.allclose(result.confidence, np.where(result.labels == 0, 2 / 3, 1))
 
 
 def test_distinct_rows_past_the_limit_of_clusters():

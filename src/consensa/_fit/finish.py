@@ -41,7 +41,6 @@ def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
     ensemble, voters, options = job.ensemble, job.voters, job.options
-    check_options(options)
     source, min_support = voters.source, float(options.min_support)
     clusters, fitted = fit.sweep.clusters, None
     if clusters is not None and len(clusters) == ensemble.n_samples:
@@ -53,10 +52,7 @@ def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
         replace(fit.model, names=places), voters.vocabulary, voters.members, ensemble.n_members,
         ensemble.member_names, ensemble.missing_label, ensemble.sample_axis,
     )  # fmt: skip
-    counts = fit.sweep.counts
-    if clusters is not None and not len(counts.cells.rows):
-        counts = job.coreset.sample.count(clusters, fit.model.n_clusters)
-    labeller = Labeller(predictor, names, counts.cells, min_support)
+    labeller = Labeller(predictor, names, fit.sweep.counts.cells, min_support)
     # Some details speak of clusters by label, and can be made only now.
     details = {
         key: detail(labeller.cluster_labels[:-1]) if callable(detail) else detail

@@ -1,13 +1,14 @@
 """Support and confidence. They rest on a labelling's counts, whichever method made it.
 
-A sample's *affinity* to a cluster sums, over the members, the overlap of its base cluster with
-that cluster, divided by the size of the larger: the element-centric similarity (Gates et al. 2019)
-that it would have there. Its confidence is the product of three factors in [0, 1]:
+A sample's *affinity* to a cluster is the element-centric similarity (Gates et al. 2019) that it
+would have there: over the members, the mean overlap of its base cluster with that cluster, divided
+by the size of the larger. Its confidence is the product of three factors in [0, 1]:
 
-- lead / (lead + RIVAL_WEIGHT rival): the *rival* is the highest affinity to another cluster, and
-  the *lead* is the own affinity less that;
+- 1 - the highest affinity to another cluster over that to its own;
 - s (2 - s), for its *support* s, the share of the members' weight that labels it;
-- r / FULL_REACH, for its *reach* r, the largest share of its cluster that one member puts with it.
+- 1 - (a / r)^2 max(1 - r / FULL_REACH, 0), for its own affinity a and its *reach* r, the largest
+  share of its cluster that one member puts with it. Members that cut a cluster at random have a
+  far below r, and say little against it; members that cut it alike have a near r.
 """
 
 from dataclasses import dataclass
@@ -61,12 +62,12 @@ class Affinities:
         peaks[:-1, -1] = (weights / weights.sum()).repeat(np.diff(block.offsets))
         spans, out = np.zeros((block.n_slots, 2), np.int32), np.empty(len(block))
         _kernels.confidence.find_peaks(*cells[:2], self.shares, block.slots, peaks, spans)
-        best, affinities, leads, _ = self.model.support(block)
+        best, affinities, leads, scale = self.model.support(block)
         for rows in chunks(len(block), 4 * len(weights)):
             codes = block.codes[rows]
             _kernels.confidence.rate(
                 codes, block.offsets, peaks, spans, cells.rows, self.shares, clusters[rows],
-                best[rows], affinities[rows], leads[rows], _tuning_result.RIVAL_WEIGHT,
+                best[rows], affinities[rows], leads[rows], scale * weights.sum(),
                 _tuning_result.FULL_REACH, out[rows], threads_for(4 * codes.size),
             )  # fmt: skip
         return out

@@ -10,6 +10,8 @@ import numpy as np
 from .._data.sources import Source
 from .._files import FilePath
 from .._threads import thread_limit
+from . import prototypes
+from .archive import format_of
 from .labeller import ClusterNames, Labeller
 from .storage import read_model, write_model
 
@@ -125,7 +127,7 @@ class Consensus:
         """How well the members back each label, in [0, 1], on one scale for all methods.
 
         It is low where the sample fits another cluster nearly as well, where few members label
-        it, and where no member puts it with most of its cluster. It is no probability.
+        it, and where the members agree in cutting its cluster. It is no probability.
         """
         return self.predict_confidence(None)
 
@@ -319,8 +321,8 @@ class Consensus:
 _SAVED = ("method", "sizes", "objective", "n_iter", "converged", "weights")
 
 
-def load(path: FilePath) -> Consensus:
-    """Read a model written by `Consensus.save`. No code in the file is run.
+def load(path: FilePath) -> Any:
+    """Read a model written by `Consensus.save` or `KSelection.save`. No code in the file is run.
 
     Parameters
     ----------
@@ -328,7 +330,7 @@ def load(path: FilePath) -> Consensus:
 
     Returns
     -------
-    Consensus
+    Consensus or FeatureModel
         It can predict, but holds no samples.
 
     Examples
@@ -337,5 +339,11 @@ def load(path: FilePath) -> Consensus:
     >>> cs.load("model.npz").predict([[1], [5]])
     array([1], dtype=int32)
     """
+    if format_of(path) == prototypes.FORMAT:
+        return prototypes.FeatureModel.read(path)
+    return load_consensus(path)
+
+
+def load_consensus(path: FilePath) -> Consensus:
     labeller, summary = read_model(path)
     return Consensus(_names=labeller.names, _labeller=labeller, **summary)

@@ -18,6 +18,8 @@ from .predictor import Predictor
 from .votes import NO_VOTES, Votes
 
 FORMAT, VERSION = "consensa model", 2
+# A whole vote, and rounding.
+_MOST_VOTE = 1 + 1e-9
 _VOTES = ("vote_clusters", "vote_labels", "votes")
 _COUNTS = ("count_clusters", "count_labels", "counts")
 
@@ -151,11 +153,11 @@ def _predictor(header: Any, arrays: Arrays, n_members: int) -> Predictor:
 def _votes(header: Any, arrays: Arrays, k: int, vocabulary: Vocabulary) -> Votes:
     temperature, n_voters = header["temperature"], len(vocabulary.n_labels)
     expect(temperature is None or 0 < temperature < math.inf, "temperature")
-    values = checked_array(arrays, "votes", np.float64, None, high=1, empty=True)
+    values = checked_array(arrays, "votes", np.float64, None, high=_MOST_VOTE, empty=True)
     floors = bias = None
     if "floors" in arrays:
         floors = checked_array(
-            arrays, "floors", np.float64, n_voters, k, high=1 + 1e-9 - values.max(initial=0)
+            arrays, "floors", np.float64, n_voters, k, high=_MOST_VOTE - values.max(initial=0)
         )
     if "bias" in arrays:
         bias = checked_array(arrays, "bias", np.float64, k)

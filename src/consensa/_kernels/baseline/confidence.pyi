@@ -22,7 +22,7 @@ def rate(
     best: ndarray,
     affinities: ndarray,
     leads: ndarray,
-    rival_weight: float,
+    unanimous: float,
     full_reach: float,
     out: ndarray,
     n_threads: int,
