@@ -101,14 +101,15 @@ def _check_strays(where: str, key: str, names: Any, places: Any, words: Any, cou
 
 def numbers_of(table: Table, key: str) -> np.ndarray:
     column, where = table.columns[key], f"{table.path}: column {key!r}"
-    if pa.types.is_string(column.type):
-        column = _trimmed(column)
-        if table.separator != "," and _matches(column, ",").any():
-            if _matches(column, r"\.").any():
-                raise ValueError(f"{where} has both ',' and '.' in its numbers.")
-            column = pc.replace_substring(column, ",", ".")
-        column = pc.if_else(pc.match_substring_regex(column, _DECIMAL), column, None)
-    numbers = numpy_of(column.cast(pa.float64(), safe=False))
+    try:
+        numbers = numpy_of(column.cast(pa.float64(), safe=False))
+    except pa.ArrowException:
+        texts = _trimmed(column.cast(pa.string()))
+        if table.separator != "," and _matches(texts, ",").any():
+            if _matches(texts, r"\.").any():
+                raise ValueError(f"{where} has both ',' and '.' in its numbers.") from None
+            texts = pc.replace_substring(texts, ",", ".")
+        numbers = numpy_of(pc.if_else(_matches(texts, _DECIMAL), texts, None).cast(pa.float64()))
     if len(rows := np.flatnonzero(~np.isfinite(numbers))):
         raise ValueError(
             f"{where} has {table.columns[key][rows[0]].as_py() or ''!r} in sample row "
@@ -120,8 +121,10 @@ def numbers_of(table: Table, key: str) -> np.ndarray:
 def features_of(table: Table) -> np.ndarray:
     X = np.column_stack([numbers_of(table, key) for key in table.columns])
     counting = (np.diff(X[:1000], axis=0) == 1).all(axis=0) & (len(X) > 5)
-    for name, counts in zip(table.columns, counting, strict=True):
-        if name not in table.chosen and (counts or ID_NAME.fullmatch(name)):
+    for name, values, counts in zip(table.columns, X.T, counting, strict=True):
+        # By its name alone, the gene BID would be one.
+        is_id = ID_NAME.fullmatch(name) and len(np.unique(values[values % 1 == 0])) == len(X)
+        if (counts or is_id) and name not in table.chosen:
             raise ValueError(f"Column {name!r} looks like ids. {ID_CURE.format(name=name)}")
     return X
 

@@ -11,12 +11,14 @@ from .. import metrics
 from .._files import together
 from .._methods.dispatch import METHODS, consensus
 from .._methods.site_weights import WEIGHTINGS
+from .._model.prototypes import FeatureModel
 from .._model.result import load
 from . import _options as options
-from ._extras import read_features, read_graph, read_previous
+from ._extras import named_features, read_features, read_graph, read_previous
 from ._members import read_members
 from ._options import reads_tables, say
 from ._pictures import PICTURES, check_plot, write_picture
+from ._reading import read_table
 from ._table import Reading
 from ._writing import LABELS, check_label_format, check_outputs, write_labels
 
@@ -158,12 +160,17 @@ def predict(
     model: str, files: Sequence[str], reading: Reading, output: str | None,
     raw_ids: bool, long: str | None,
 ) -> None:  # fmt: skip
-    """Label new samples with a model from `combine --save-model`.
+    """Label new samples with a model from --save-model.
 
-    The files hold the same members' labels for the new samples. The output is as for `combine`.
+    For a model of `combine`, the files hold the same members' labels for the new samples; for one
+    of `select-k`, their features. The output is as for that command.
     """
     check_outputs([model, *files], (output, LABELS))
-    result = load(model)
+    if isinstance(result := load(model), FeatureModel):
+        table = read_table(files, reading)
+        check_label_format(output, table.ids)
+        write_labels(output, table.ids, result.predict(named_features(table)), None, raw_ids)
+        return
     members = read_members(files, reading, long, model=result)
     check_label_format(output, members.ids)
     members.summarise()

@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from .._data.graphs import symmetric
 from .._data.names import rows_by_name
+from .._model.prototypes import FeatureModel
 from .._model.result import load
-from ._arrow import numpy_of, pc
+from ._arrow import arrow_of, numpy_of, pc
 from ._cells import features_of, ids_of, labels_of, numbers_of
 from ._ids import as_names
 from ._members import Members
@@ -28,6 +29,12 @@ def _beside(path: str, reading: Reading, members: Members) -> Table:
     return table
 
 
+def named_features(table: Table) -> Any:
+    """With the header's names, if it has one: a model matches new features by them."""
+    X = features_of(table)
+    return pa.table(list(map(arrow_of, X.T)), list(table.columns)) if table.has_header else X
+
+
 def read_features(path: str, reading: Reading, members: Members) -> np.ndarray:
     table = _beside(path, reading, members)
     own, names = as_names(table.ids, members.ids)
@@ -40,7 +47,9 @@ def read_features(path: str, reading: Reading, members: Members) -> np.ndarray:
 def read_previous(path: str, reading: Reading, members: Members) -> Any:
     """A model, or labels. Labels with ids come by name, and the ensemble gets its names too."""
     if path != "-" and zipfile.is_zipfile(path):
-        return load(path)
+        if isinstance(model := load(path), FeatureModel):
+            raise ValueError(f"{path} is a model of features: pass its labels as --previous.")
+        return model
     table = _beside(path, reading, members)
     if len(table.columns) > 1 and "label" not in table.columns:
         raise ValueError(

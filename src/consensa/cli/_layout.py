@@ -64,9 +64,9 @@ def _is_title(rows: list[Row], width: int) -> bool:
 def find_separator(head: str, path: str) -> str:
     """The suffix and the header decide, since cells may hold any mark: `D0;P1`, or `1,5`."""
     is_tsv = path.lower().removesuffix(".gz").endswith((".tsv", ".tab"))
-    own, found = "\t" if is_tsv else ",", []
+    own, found = "\t" if is_tsv else ",", {}
     first, second, *_ = *head.lstrip().splitlines(), "", ""
-    for order, mark in enumerate(filter(head.__contains__, "\t,;| ")):
+    for mark in filter(head.__contains__, "\t,;| "):
         top, width, rows = find_table(head, mark)
         cells = [cell for column in _columns(rows[1:] or rows) for cell in column]
         numeric = 2 * sum(map(is_number, cells)) > len(cells)
@@ -75,8 +75,12 @@ def find_separator(head: str, path: str) -> str:
         is_parted = mark in first or not second.strip()
         fits |= not is_tsv and (is_parted or (numeric and width > 2))
         if width > 1 and fits and (numeric or mark != " "):
-            found.append((is_tsv and mark != own, top, mark != "\t" and not numeric, order, mark))
-    return min(found)[-1] if found else own
+            is_ragged = any(len(row) != width for row in rows)
+            found[mark] = is_tsv and mark != own, is_ragged, top, mark != "\t" and not numeric
+    best = [mark for mark in found if found[mark] == min(found.values())] or [own]
+    if best[1:] and best[0] not in "\t,":
+        raise ValueError(f"{best[0]!r} or {best[1]!r} could part the cells; pass --separator")
+    return best[0]
 
 
 def _shape(cell: str) -> str:
