@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import consensa as cs
@@ -324,3 +326,10 @@ def test_a_title_above_a_single_column(cli):
 def test_a_label_that_looks_mistyped_is_pointed_out(cli):
     Path("x.csv").write_text(WORDS.to_csv(index=False).replace("B cell", "b cell.", 1))
     assert "'b cell.' once" in cli("combine x.csv -k 3").stderr
+
+
+def test_text_in_parquet_is_taken_as_it_stands(cli):
+    regions = FRAME.map({1: "NA", 2: "EU", 3: "1.0"}.get)
+    pq.write_table(pa.table({name: list(regions[name]) for name in regions}), "x.parquet")
+    check(cli("combine x.parquet -k 3 --save-model m"))
+    check(cli("predict m x.parquet"))

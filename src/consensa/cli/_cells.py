@@ -53,9 +53,9 @@ def labels_of(table: Table, key: str, missing: Sequence[str], known: Collection[
     column, where = table.columns[key], f"{table.path}: column {key!r}"
     if pa.types.is_floating(column.type) and (pc.max(pc.abs(column)).as_py() or 0) >= 2**53:
         raise ValueError(f"{where} has numbers too large to tell apart.")
-    if not (pa.types.is_string(column.type) or missing or str in map(type, known)):
-        is_plain = pa.types.is_integer(column.type) and not column.null_count
-        return numpy_of(column) if is_plain else column
+    is_whole = pa.types.is_integer(column.type)
+    if not (pa.types.is_string(column.type) or missing or (is_whole and str in map(type, known))):
+        return numpy_of(column) if is_whole and not column.null_count else column
     places, texts = _spellings(column)
     names, plain, numeric = numpy_of(texts), _matches(texts, _PLAIN), _matches(texts, _NUMBER)
     wholes = np.full(len(names), None)
@@ -113,7 +113,7 @@ def numbers_of(table: Table, key: str) -> np.ndarray:
     if len(rows := np.flatnonzero(~np.isfinite(numbers))):
         raise ValueError(
             f"{where} has {table.columns[key][rows[0]].as_py() or ''!r} in sample row "
-            f"{rows[0] + 1}, where a number is needed. Fill it in, or --drop the column."
+            f"{rows[0] + 1}, where a number is needed. Fill it in, or leave the column out."
         )
     return numbers
 

@@ -1,6 +1,7 @@
 """The files that come beside the labels: features, a graph, and an earlier result."""
 
 import zipfile
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,8 @@ def read_previous(path: str, reading: Reading, members: Members) -> Any:
         if isinstance(model := load(path), FeatureModel):
             raise ValueError(f"{path} is a model of features: pass its labels as --previous.")
         return model
-    table = _beside(path, reading, members)
+    # An earlier result has a header, though the labels may have none.
+    table = _beside(path, replace(reading, header=reading.header or None), members)
     if len(table.columns) > 1 and "label" not in table.columns:
         raise ValueError(
             f"{path} must have one column of labels, or one named 'label'; it has "
@@ -61,7 +63,8 @@ def read_previous(path: str, reading: Reading, members: Members) -> Any:
     if table.ids is None or members.ids is None:
         return labels
     own, members.ensemble.index = as_names(table.ids, members.ids)
-    return dict(zip(own.tolist(), labels.tolist(), strict=True))
+    labels = labels.tolist() if isinstance(labels, np.ndarray) else labels.to_pylist()
+    return dict(zip(own.tolist(), labels, strict=True))
 
 
 def read_graph(path: str, reading: Reading, members: Members) -> Any:

@@ -94,7 +94,9 @@ def _parquet(path: str, data: Any, reading: Reading) -> Table:
     # The index and a folder's keys are columns only on request.
     wanted, index = {*parquet.label_columns(data), *reading.named}, parquet.stored_index(data)
     names = [name for name in parquet.schema_of(data).names if name in wanted]
-    table = Table(path, by_name(names, parquet.read_columns(data, names).columns))
+    table = Table(
+        path, by_name(names, list(map(_typed, parquet.read_columns(data, names).columns)))
+    )
     title = getattr(index, "name", None)
     if index is not None and (title or not np.array_equal(index, np.arange(len(index)))):
         is_nested = isinstance(index[0], tuple)
@@ -110,4 +112,9 @@ def _npy(path: str, array: np.ndarray, reading: Reading) -> Table:
         raise ValueError(f"an array of shape {array.shape} and type {array.dtype} is no table")
     members = array[None] if array.ndim == 1 else array if reading.members_in_rows else array.T
     members = members.astype(members.dtype.newbyteorder("="), copy=False)
-    return Table(path, by_name(None, [pa.chunked_array([pa.array(x)]) for x in members]), False)
+    return Table(path, by_name(None, [_typed(pa.chunked_array([x])) for x in members]), False)
+
+
+def _typed(column: Any) -> Any:
+    """Text that was stored as such is taken as it stands; `string` is for cells to interpret."""
+    return column.cast(pa.large_string()) if pa.types.is_string(column.type) else column

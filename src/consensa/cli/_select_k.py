@@ -11,6 +11,7 @@ from .._data.distances import NAMES
 from .._features import selection
 from .._features.resampling import CLUSTERERS
 from .._files import together
+from .._threads import thread_limit
 from . import _options as options
 from ._extras import named_features
 from ._options import reads_tables, say
@@ -49,11 +50,13 @@ def _ks(context: click.Context, parameter: Any, value: str | None) -> list[int] 
 @click.option("--references", "n_references", type=click.IntRange(0), help="Sets without clusters.")
 @click.option("--progress/--no-progress", default=None, help="Show a bar [on a terminal].")
 @options.seed
+@options.threads
 @options.raw_ids
 @reads_tables
 def select_k(
     data: str, reading: Reading, output: str | None, table_path: str | None,
-    save_model: str | None, plot: str | None, seed: int, raw_ids: bool, **settings: Any,
+    save_model: str | None, plot: str | None, seed: int, threads: int | None, raw_ids: bool,
+    **settings: Any,
 ) -> None:  # fmt: skip
     """Choose the number of clusters in a table of features, by resampling.
 
@@ -73,7 +76,8 @@ def select_k(
     for note in table.notes:
         say(note)
     given = {name: value for name, value in settings.items() if value is not None}
-    found = selection.select_k(X, random_state=seed, **given)
+    with thread_limit(threads):
+        found = selection.select_k(X, random_state=seed, **given)
     with together():
         if save_model:
             found.save(save_model)
