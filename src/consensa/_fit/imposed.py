@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from .. import _tuning
 from .._checks import seed_from
 from .._data.block import Block
 from .._data.coreset import rows_at
@@ -19,8 +18,8 @@ from .job import Job, Method
 from .loop import Fit
 from .many_clusters import model_of_rows
 from .options import Options
+from .run import start_job
 from .tally import Sweep, tally
-from .workspace import Workspace
 
 Relabel = Callable[[Voters, int], np.ndarray]
 
@@ -31,10 +30,9 @@ def imposed(
 ) -> Consensus:  # fmt: skip
     """`relabel` gives the labels anew, from other voters and a seed, before their `qualities`."""
     weighted = Ensemble(ensemble, weights=ensemble.weights * qualities)
-    voters, k = Voters.of(weighted), int(labels.max()) + 1
-    space = Workspace(weighted, voters, seed_from(options.random_state), {})
-    coreset = space.coreset_of(_tuning.START_ROWS, 1)
-    job = Job(weighted, voters, space.seed, {}, method, options, k, k, coreset)
+    k = int(labels.max()) + 1
+    job = start_job(method, weighted, k, options)[0]
+    voters = job.voters
     counts = tally(voters.source, labels, k).counts
     model, objective = model_of_rows(*_usual_clusters(voters, labels), counts, voters)
     fit = Fit(model, Sweep(counts, clusters=labels), objective, details={"strategy": strategy})

@@ -19,8 +19,9 @@ def auto(
     """The default method: find out how the members err, and combine them accordingly.
 
     If the members are independent once a sample's cluster is known, they are noisy copies of one
-    partition, and each sample gets its likeliest cluster. If not, their disagreements trace the
-    shape of the data, and samples are linked by where short random walks from them end up.
+    partition, and each sample gets its likeliest cluster. Very many small clusters get majority
+    linkage. Otherwise samples are linked by where short random walks from them end up, and the
+    clusters are the nodes of that tree that the members bear out best.
 
     Given features or a graph, each member is weighed by how little it cuts the graph (of
     neighbours, for features), and the graph's own clusters get a say.
@@ -40,8 +41,9 @@ def auto(
     Returns
     -------
     Consensus
-        ``strategy`` is "likelihood" or "diffusion"; or "cuts" or "communities" where a graph
-        decided. ``weights`` has the members' weights as used. ``objective`` is that of `ipvc`.
+        ``strategy`` is "likelihood", "linkage" or "diffusion"; or "cuts" or "communities" where a
+        graph decided. ``weights`` has the members' weights as used. ``objective`` is that of
+        `ipvc`.
 
     Examples
     --------
