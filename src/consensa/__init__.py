@@ -77,7 +77,9 @@ __all__ = [
     "Consensus",
     "ConsensusWarning",
     "Ensemble",
+    "FeatureModel",
     "KSelection",
+    "ResolutionSelection",
     "SiteReport",
     "Transitions",
     "align",
@@ -108,10 +110,10 @@ __all__ = [
     "read_reports",
     "runtime_info",
     "select_k",
+    "select_resolution",
     "site_report",
     "transitions",
     "weighted_vote",
-    "select_resolution", "ResolutionSelection", "FeatureModel",
 ]  # fmt: skip
 
 

@@ -13,20 +13,11 @@ from .._fit.loop import Fit
 from .._fit.many_clusters import fit_linkage
 from .._fit.options import Options
 from .._fit.run import run
-from .._fit.workspace import Workspace
-from .._model.predictor import check_out
 from .._model.result import Consensus
 
 
-def _any_k(_: Workspace) -> int:
-    """It links all rows itself, so no k need be chosen, and the least coreset will do."""
-    return 1
-
-
 def _fit(job: Job, threshold: float) -> Fit:
-    fit = fit_linkage(job.voters, threshold)
-    check_out(job.options.out, job.ensemble.n_samples, fit.model.n_clusters)
-    return fit
+    return fit_linkage(job.voters, threshold)
 
 
 def majority_linkage(
@@ -63,5 +54,5 @@ def majority_linkage(
         raise TypeError(f"threshold must be a number, not {threshold!r}.")
     if not 0 <= threshold < 1:
         raise ValueError(f"threshold must be at least 0 and below 1, not {threshold}.")
-    method = Method("majority_linkage", partial(_fit, threshold=float(threshold)), 1, _any_k)
-    return run(method, data, None, options)
+    fit = partial(_fit, threshold=float(threshold))
+    return run(Method("majority_linkage", fit, coreset_size=1, finds_k=True), data, None, options)
