@@ -167,17 +167,19 @@ def test_previous_names_carry_over(cli):
 
 
 def test_select_k(cli):
-    genes = pd.DataFrame(X[:60].T, columns=IDS[:60], index=list("uvwxyz")).rename_axis("gene")
-    genes.to_csv("x.tsv", sep="\t")
+    genes = pd.DataFrame(X[:60].T, columns=IDS[:60], index=["BID", *"vwxyz"]).rename_axis("gene")
+    Path("x.tsv").write_text("#1.2\n6\t60\n" + genes.to_csv(sep="\t"))
+    assert "--samples-in-columns" in cli("select-k x.tsv", status=2).stderr
     line = "select-k x.tsv --samples-in-columns -k 2-3,5 --resamples 10 --progress"
-    done = cli(f"{line} --table k.csv --plot k.png --save-model m")
+    done = cli(f"{line} --table k.csv --labels-by-k --plot k.png --save-model m")
     assert table(done)["id"].tolist() == IDS[:60]
     assert ari(table(done)["label"], TRUTH[:60]) == 1
     assert pd.read_csv("k.csv")["k"].tolist() == [2, 3, 5]
     assert "100%" in done.stderr
     assert Path("k.png").read_bytes().startswith(b"\x89PNG")
     genes[::-1].T.to_csv("new.csv")
-    assert table(cli("predict m new.csv")).equals(table(done))
+    assert table(cli("predict m new.csv")).equals(table(done)[["id", "label"]])
+    assert table(done)["k2"].nunique() == 2
 
 
 def test_a_picture_of_the_consensus(cli):

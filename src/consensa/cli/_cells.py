@@ -110,7 +110,12 @@ def numbers_of(table: Table, key: str) -> np.ndarray:
                 raise ValueError(f"{where} has both ',' and '.' in its numbers.") from None
             texts = pc.replace_substring(texts, ",", ".")
         numbers = numpy_of(pc.if_else(_matches(texts, _DECIMAL), texts, None).cast(pa.float64()))
-    if len(rows := np.flatnonzero(~np.isfinite(numbers))):
+    if len(rows := np.flatnonzero(~np.isfinite(numbers))) == len(numbers):
+        raise ValueError(
+            f"{where} has no numbers. Pass --id {key!r} if it names the samples, "
+            "--samples-in-columns if it names the features, or leave it out."
+        )
+    if len(rows):
         raise ValueError(
             f"{where} has {table.columns[key][rows[0]].as_py() or ''!r} in sample row "
             f"{rows[0] + 1}, where a number is needed. Fill it in, or leave the column out."

@@ -144,7 +144,9 @@ def combine(
             from ..plot import members as agreement
 
             write_picture(plot, *(partial(draw, ensemble, result) for draw in (heatmap, agreement)))
-        write_labels(output, members.ids, result.labels, lambda: result.confidence, raw_ids)
+        write_labels(
+            output, members.ids, result.labels, lambda: {"confidence": result.confidence}, raw_ids
+        )
     say(f"{result.method}: {result.n_clusters} clusters, mean Rand distance {distance:.4f}.")
     _report_unlabelled(result.labels)
 
@@ -169,7 +171,7 @@ def predict(
     if isinstance(result := load(model), FeatureModel):
         table = read_table(files, reading)
         check_label_format(output, table.ids)
-        write_labels(output, table.ids, result.predict(named_features(table)), None, raw_ids)
+        write_labels(output, table.ids, result.predict(named_features(table)), dict, raw_ids)
         return
     members = read_members(files, reading, long, model=result)
     check_label_format(output, members.ids)
@@ -178,5 +180,5 @@ def predict(
     if _unlabelled(labels) == len(labels):
         raise ValueError("None of these labels is known to the model.")
     confidence = partial(result.predict_confidence, members.ensemble)
-    write_labels(output, members.ids, labels, confidence, raw_ids)
+    write_labels(output, members.ids, labels, lambda: {"confidence": confidence()}, raw_ids)
     _report_unlabelled(labels)

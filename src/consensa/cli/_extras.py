@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from .._data.graphs import symmetric
 from .._data.names import rows_by_name
-from .._model.prototypes import FeatureModel
-from .._model.result import load
+from .._model.result import load_consensus
 from ._arrow import arrow_of, numpy_of, pc
 from ._cells import features_of, ids_of, labels_of, numbers_of
 from ._ids import as_names
@@ -48,9 +47,7 @@ def read_features(path: str, reading: Reading, members: Members) -> np.ndarray:
 def read_previous(path: str, reading: Reading, members: Members) -> Any:
     """A model, or labels. Labels with ids come by name, and the ensemble gets its names too."""
     if path != "-" and zipfile.is_zipfile(path):
-        if isinstance(model := load(path), FeatureModel):
-            raise ValueError(f"{path} is a model of features: pass its labels as --previous.")
-        return model
+        return load_consensus(path)
     # An earlier result has a header, though the labels may have none.
     table = _beside(path, replace(reading, header=reading.header or None), members)
     if len(table.columns) > 1 and "label" not in table.columns:

@@ -49,16 +49,15 @@ def find_table(head: str, separator: str) -> tuple[int, int, list[Row]]:
 
 
 def _is_title(rows: list[Row], width: int) -> bool:
-    row = rows[0]
-    if is_number(row[0].strip()):
-        return False
+    row, is_text = rows[0], not is_number(rows[0][0])
     if len(row) != width:
-        return not 1 < len(row) == width - 1 or row[0].startswith("#") or _has_names(rows[1:])
+        names_rows = 1 < len(row) == width - 1 and not row[0].startswith("#")
+        return (is_text and not names_rows) or _has_names(rows[1:])
     # A spreadsheet pads its title to the table's width.
     is_sparse = 2 * sum(map(bool, row)) <= sum(map(bool, _columns(rows[1:])))
     # In a single column, only a name below it tells a title from the header.
     is_above = width == 1 and _has_names(rows[1:]) and _is_closed([_shape(x) for x, *_ in rows[2:]])
-    return (is_sparse or is_above) and bool(row[0].strip()) and _has_names(rows)
+    return is_text and (is_sparse or is_above) and bool(row[0].strip()) and _has_names(rows)
 
 
 def find_separator(head: str, path: str) -> str:

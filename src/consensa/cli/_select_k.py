@@ -36,6 +36,7 @@ def _ks(context: click.Context, parameter: Any, value: str | None) -> list[int] 
 @click.option(
     "-o", "--output", metavar="OUT", help="Write the labels here, not to standard output."
 )
+@click.option("--labels-by-k", is_flag=True, help="Add a column of labels for each k tried.")
 @click.option("--table", "table_path", metavar="OUT", help="Also write the table of k here.")
 @click.option("--save-model", metavar="MODEL", help="Also write a model for `predict`.")
 @options.plot
@@ -56,7 +57,7 @@ def _ks(context: click.Context, parameter: Any, value: str | None) -> list[int] 
 def select_k(
     data: str, reading: Reading, output: str | None, table_path: str | None,
     save_model: str | None, plot: str | None, seed: int, threads: int | None, raw_ids: bool,
-    **settings: Any,
+    labels_by_k: bool, **settings: Any,
 ) -> None:  # fmt: skip
     """Choose the number of clusters in a table of features, by resampling.
 
@@ -87,6 +88,7 @@ def select_k(
             write_picture(plot, partial(k_curves, found), partial(splits, found))
         if table_path:
             write_rows(table_path, found.table)
-        write_labels(output, table.ids, found.labels, None, raw_ids)
+        others = {f"k{k}": x for k, x in found.labels_by_k.items()} if labels_by_k else {}
+        write_labels(output, table.ids, found.labels, others.copy, raw_ids)
     say(Comparison(found.table))
     say(f"The best k is {found.best_k}.")

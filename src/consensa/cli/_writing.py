@@ -98,20 +98,17 @@ def write_labels(
     path: str | None,
     ids: Any,
     labels: np.ndarray,
-    confidence: Callable[[], Any] | None,
+    more: Callable[[], dict[str, Any]],
     raw_ids: bool,
 ) -> None:
+    """`more` computes the other columns, which a .npy file does without."""
     if _suffix(path) == ".npy":
         with destination(path) as file:
             is_text = labels.dtype == object
             np.save(file, np.array(_as_arrow(labels).fill_null(""), str) if is_text else labels)
         return
-    columns = {
-        "id": ids,
-        "label": _as_arrow(labels),
-        "confidence": confidence and _as_arrow(confidence()),
-    }
-    write_table(path, {name: x for name, x in columns.items() if x is not None}, raw_ids)
+    columns = {name: _as_arrow(values) for name, values in {"label": labels, **more()}.items()}
+    write_table(path, columns if ids is None else {"id": ids, **columns}, raw_ids)
 
 
 def _as_arrow(values: np.ndarray) -> Any:
