@@ -22,7 +22,7 @@ MINOR_SHARE = 32
 # The default also joins groups that just miss a majority, as where half the members split a record
 # off. On the records workload lower values change nothing more.
 NEAR_MAJORITY = 0.4
-# Measured on the records workload, with room to spare: codes, vocabulary, counts and votes.
+# The records workload peaks at 43: codes, vocabulary, counts and votes.
 BYTES_PER_LABEL = 64
 
 # --- Starts
@@ -49,7 +49,7 @@ MEDIAN_ONE_UNSURE_IN = 8
 # Each costs seven moves a row of its cluster; later ones seldom gain.
 MEDIAN_REBUILDS = 10
 # In labels times clusters. Small inputs have ties and many optima, and get more starts for little.
-MEDIAN_WORK_FOR_STARTS = 4_000_000
+MEDIAN_WORK_FOR_STARTS = 8_000_000
 # Past this a start takes a second, and that from the linkage is as good as any.
 MEDIAN_WORK_FOR_ONE_START = 40_000_000
 # Cells read in one sweep: some ten seconds. Only a coarse member among very fine ones gets here.

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _kernels, _tuning
 from .._threads import chunks, threads_for, zeros_apart
 from .cells import Cells, Counts
-from .vocabulary import Vocabulary, code_type, starts_of
+from .vocabulary import Vocabulary, code_type
 
 # Not a power of two, at which the columns would compete for the same cache lines.
 _CACHED_ROWS = 251 * 64
@@ -100,10 +100,13 @@ class Block:
 
     def without_unseen_labels(self) -> "Block":
         """The rows in canonical codes of only the base clusters that they have."""
-        vocabulary, seen = self.vocabulary, self.sizes() > 0
-        seen_before = starts_of(seen.astype(np.int64))
+        vocabulary, is_used = self.vocabulary, np.zeros(self.n_slots, bool)
+        is_used[self.codes + self.offsets[:-1]] = True
+        seen = np.flatnonzero(is_used[self.slots])
         left = Vocabulary(
-            seen_before[vocabulary.starts], vocabulary.names[seen], vocabulary.first_rows[seen]
+            seen.searchsorted(vocabulary.starts),
+            vocabulary.names[seen],
+            vocabulary.first_rows[seen],
         )
         codes = Block(self.codes, self.offsets, self.slots[seen], left).ranks()
         return Block.canonical(codes, left, self.repeats)
