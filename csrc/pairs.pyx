@@ -134,19 +134,24 @@ def row_sums(
 cdef int32_t best_move(
     const int64_t* left_bounds, const int32_t* left_columns, const double* left_values,
     const int64_t* bounds, const int32_t* clusters, const double* values, const double* costs,
-    double degree, int32_t best, double* links, int32_t* touched,
+    double degree, double least, int32_t best, double* links, int32_t* touched,
 ) noexcept nogil:
     cdef Py_ssize_t a, b, n_touched = 0
     cdef int32_t cluster
-    cdef double gain, top = -1e300
+    cdef double gain, densest = 0, top = -1e300
     for a in range(left_bounds[0], left_bounds[1]):
         for b in range(bounds[left_columns[a]], bounds[left_columns[a] + 1]):
             cluster = touched[n_touched] = clusters[b]
             n_touched += links[cluster] < 0
             links[cluster] = max(links[cluster], 0.0) + left_values[a] * values[b]
     for a in range(n_touched):
+        densest = max(densest, links[touched[a]])
+    for a in range(n_touched):
         cluster = touched[a]
-        gain, links[cluster] = links[cluster] - degree * costs[cluster], -1
+        gain = links[cluster] - degree * costs[cluster]
+        if links[cluster] < least * densest:
+            gain = -2e300
+        links[cluster] = -1
         if gain > top or (gain == top and cluster < best):
             top, best = gain, cluster
     return best
@@ -155,19 +160,20 @@ cdef int32_t best_move(
 def best_moves(
     const int64_t[::1] left_bounds, const int32_t[::1] left_columns, const double[::1] left_values,
     const int64_t[::1] bounds, const int32_t[::1] clusters, const double[::1] values,
-    const double[::1] degrees, const double[::1] costs, int32_t[::1] out,
+    const double[::1] degrees, const double[::1] costs, double least, int32_t[::1] out,
     double[:, :] links, int32_t[:, :] touched,
 ):
     """For each row of the product of two CSR matrices, write the best column that it has a cell in.
 
-    That is the highest cell less degrees[row] * costs[column]; no cell is negative. Each thread
-    has a row of `links`, which holds -1, and one of `touched`, both one longer than `costs`.
+    That is the highest cell less degrees[row] * costs[column], among those that reach a share
+    `least` of the row's highest. No cell is negative. Each thread has
+    a row of `links`, which holds -1, and one of `touched`, both one longer than `costs`.
     """
     cdef Py_ssize_t i
     cdef int n_threads = links.shape[0]
     for i in prange(out.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
         out[i] = best_move(
             &left_bounds[i], &left_columns[0], &left_values[0], &bounds[0], &clusters[0],
-            &values[0], &costs[0], degrees[i], out[i], &links[threadid(), 0],
+            &values[0], &costs[0], degrees[i], least, out[i], &links[threadid(), 0],
             &touched[threadid(), 0],
         )

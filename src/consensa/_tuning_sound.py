@@ -32,3 +32,6 @@ ROWS_PER_LEAF = 5
 GROUPING_MEMBERS = 64
 # A cut that keeps less of its start's agreement with the members has followed the noise.
 LEAST_AGREEMENT = 0.99
+# A vertex moves only where its links are this dense, beside its densest. Or else the normalised cut
+# falls by heaping the noisiest vertices of all clusters in one.
+LEAST_LINKS = 0.5

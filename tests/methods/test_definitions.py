@@ -92,6 +92,8 @@ def test_a_vertex_moves_to_its_best_linked_cluster():
     left, right = (rng.random(s) * (rng.random(s) < 0.2) for s in [(50, 20), (20, 9)])
     degrees, costs, clusters = rng.random(50), rng.random(9), rng.integers(9, size=50)
     links = left @ right
-    gains = np.where(links > 0, links - np.outer(degrees, costs), -np.inf)
+    gains = np.where(
+        links > links.max(axis=1, keepdims=True) / 2, links - np.outer(degrees, costs), -np.inf
+    )
     moved = _moved(_csr_parts(csr_array(left)), csr_array(right), degrees, costs, clusters)
     assert np.array_equal(moved, np.where(links.any(axis=1), gains.argmax(axis=1), clusters))

@@ -36,7 +36,10 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.n
         groups, n_groups = settle(coreset, groups, n_groups)
     if n_groups <= k:
         return groups
-    return likeness_tree(coreset.block.count(groups, n_groups), coreset.voters).cut(k)[groups]
+    cells, sizes = coreset.block.count(groups, n_groups)
+    # To share a large base cluster says less than to share a small one.
+    cells = cells.with_values(cells.values / np.sqrt(coreset.sizes)[cells.columns])
+    return likeness_tree(Counts(cells, sizes), coreset.voters).cut(k)[groups]
 
 
 def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning
+from .. import _kernels, _tuning, _tuning_sound
 from .._threads import chunks, threads_for, zeros_apart
 
 
@@ -48,7 +48,7 @@ def _moved(
     links -= 1
     for rows in chunks(len(moved), work // len(moved)):
         _kernels.pairs.best_moves(
-            bounds[rows.start :], columns, values, *parts, degrees[rows], costs, moved[rows],
-            links, touched,
+            bounds[rows.start :], columns, values, *parts, degrees[rows], costs,
+            _tuning_sound.LEAST_LINKS, moved[rows], links, touched,
         )  # fmt: skip
     return moved

@@ -41,6 +41,7 @@ def best_moves(
     values: ndarray,
     degrees: ndarray,
     costs: ndarray,
+    least: float,
     out: ndarray,
     links: ndarray,
     touched: ndarray,
