@@ -1,6 +1,6 @@
 """The choice of k and of the resolution: accuracy, false alarms and speed.
 
-python -m bench.selection [quality] [speed]; the public sets need CONSENSA_DATA.
+python -m bench.selection [subtypes] [noise] [resolutions] [speed]; the public sets need CONSENSA_DATA.
 """
 
 import os
@@ -49,7 +49,7 @@ def _family(name: str) -> dict[str, Any]:
     return {path.stem: np.load(path) for path in sorted(folder.glob("*.npz"))}
 
 
-def quality(n_seeds: int = 8, n_noises: int = 100) -> None:
+def subtypes(n_seeds: int = 8) -> None:
     cohorts = {name: (data["X"], data["truth"]) for name, data in _family("expression").items()}
     cohorts["simulated, equal"] = cohort([25] * 4)
     cohorts["simulated, unequal"] = cohort([70, 30, 12, 8])
@@ -61,6 +61,8 @@ def quality(n_seeds: int = 8, n_noises: int = 100) -> None:
         rows.append((name, len(set(truth)), " ".join(str(s.best_k) for s in found), score))
     print_table("select_k", ["set", "classes", "k, by seed", "mean ARI"], rows)
 
+
+def noise(n_noises: int = 100) -> None:
     rows = []
     with warnings.catch_warnings(action="ignore", category=cs.ConsensusWarning):
         for name, draw in NOISE.items():
@@ -69,6 +71,8 @@ def quality(n_seeds: int = 8, n_noises: int = 100) -> None:
             rows.append((name, ks.count(1) / n_noises))
     print_table("select_k on noise", ["data", "share with k = 1"], rows)
 
+
+def resolutions() -> None:
     rows = []
     for name, data in _family("sweeps").items():
         found = select_resolution(neighbour_graph(data["X"], 15), np.linspace(0.1, 2, 20))
@@ -106,5 +110,6 @@ def report(sizes: tuple[int, ...] = (5000, 50_000, 200_000)) -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["quality", "speed"]:
-        {"quality": quality, "speed": report}[part]()
+    parts = {"subtypes": subtypes, "noise": noise, "resolutions": resolutions, "speed": report}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -102,12 +102,14 @@ cdef inline double saving(const double* own, const float* row, Py_ssize_t n) noe
     return parts[0]
 
 
-cdef inline Py_ssize_t draw_seed(Run* run, const double* draws, Py_ssize_t n_trials) noexcept nogil:
-    """Greedy k-means++: the best of some points drawn by their cost; -1 if none has any."""
+cdef inline Py_ssize_t draw_seed(
+    Run* run, const double* draws, Py_ssize_t n_trials, Py_ssize_t cluster
+) noexcept nogil:
+    """The best of some points drawn by their cost, from a cluster or for -1 from all; else -1."""
     cdef Py_ssize_t i, trial, low, high, best = -1, n = run.n
     cdef double gain, most = -1, total = 0
     for i in range(n):
-        run.own[i] = leaving(run, i)
+        run.own[i] = leaving(run, i) if cluster < 0 or run.labels[i] == cluster else 0
         total += run.own[i]
         run.other[i] = total
     for trial in range(n_trials if total > 0 else 0):
@@ -179,7 +181,7 @@ cdef inline void start(Run* run, const uint8_t* chosen) noexcept nogil:
 
 def kmeans_path(
     const float[:, ::1] squares, const uint8_t[::1] chosen, const int64_t[::1] ks,
-    const double[:, ::1] draws, Py_ssize_t n_bisections, double margin,
+    const double[:, ::1] draws, Py_ssize_t most_bisections, double margin,
 ):
     """Return labels[k, point], -1 where a point is not `chosen`.
 
@@ -188,8 +190,9 @@ def kmeans_path(
     one for each bisection, then the trials of k-means++. Clusters are fewer than k only where the
     distinct points are.
     """
-    cdef Py_ssize_t step, i, attempt, seed, n_trials, n = squares.shape[0]
+    cdef Py_ssize_t step, i, attempt, seed, cluster, n_bisections, n_trials, n = squares.shape[0]
     cdef bint bisect
+    cdef double share
     labels = np.empty((ks.shape[0], n), np.int32)
     cdef int32_t[:, ::1] out = labels
     cdef int32_t[:, ::1] held = np.empty((3, n), np.int32)
@@ -204,17 +207,22 @@ def kmeans_path(
     with nogil:
         start(&before, &chosen[0])
         for step in range(ks.shape[0]):
+            # Each cluster is bisected twice, or once, or where they are many as the draws fall.
+            n_bisections = min(2 * before.k, most_bisections)
             for attempt in range(n_bisections + 1):
                 bisect = attempt < n_bisections
-                n_trials = 1 if bisect else draws.shape[1] - n_bisections
+                n_trials = 1 if bisect else draws.shape[1] - most_bisections
+                cluster = attempt % before.k if bisect and before.k <= n_bisections else -1
                 copy(&before, &run)
                 while run.k < ks[step]:
-                    seed = draw_seed(&run, &draws[run.k, attempt], n_trials)
+                    seed = draw_seed(&run, &draws[run.k, attempt], n_trials, cluster)
+                    cluster = -1
                     if seed < 0:
                         break
                     add_cluster(&run, seed, bisect)
                 settle(&run)
-                if not attempt or scatter(&run) < scatter(&best) * (1 if bisect else margin):
+                share = 1 if bisect or best.k < run.k else margin
+                if not attempt or scatter(&run) < share * scatter(&best):
                     run, best = best, run
             before, best = best, before
             memcpy(&out[step, 0], before.labels, n * sizeof(int32_t))

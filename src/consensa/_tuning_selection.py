@@ -6,8 +6,8 @@
 COHORT_RESAMPLES, COHORT_SAMPLES = 100, 300
 # Enough for more samples, whose ambiguity is steadier, and for a clusterer of unknown cost.
 RESAMPLES = 30
-# One misses plain clusters; three find the few far samples that would use up a cluster.
-BISECTIONS = 2
+# Two for each cluster find the one that hides two; past this many, time counts for more.
+MOST_BISECTIONS = 8
 # About 2 + log k, as Arthur and Vassilvitskii (2007) advise.
 SEED_TRIALS = 3
 # A missed blob costs far more than this; setting an outlier apart seldom gains as much.
@@ -44,7 +44,8 @@ MOST_ISOLATED = 0.05
 
 # Ambiguities this close differ by a few samples on a boundary.
 AS_STABLE = 0.02
-# The gap of real data keeps rising with k. Powers from 0.5 to 0.75 do alike on tumour cohorts.
-GAP_DISCOUNT = 0.5
+# The gap of real data keeps rising with k. Set on four tumour cohorts, parts of them and
+# simulations, where powers from 0.75 to 1 do alike.
+GAP_DISCOUNT = 0.9
 # A rule that gives this share of the fitted samples their labels stands for the clusterer.
 RULE_REPRODUCES = 0.9

@@ -14,7 +14,7 @@ def choose(evidence: Evidence, by_gap: bool) -> tuple[int, list[int]]:
     ambiguity, slack = np.array(list(map(ambiguity_of, evidence.cdfs))), _tuning_selection.AS_STABLE
     if by_gap:
         # The k that is both tight and stable, or a finer and tighter one that is beyond doubt.
-        scores = gaps * (1 - ambiguity) / ks**_tuning_selection.GAP_DISCOUNT
+        scores = gaps * np.sqrt(1 - ambiguity) / ks**_tuning_selection.GAP_DISCOUNT
         k = ks[np.where(eligible, scores, -np.inf).argmax()]
         finer = eligible & (ks > k) & (ambiguity <= slack)
         best = ks[np.where(finer | (ks == k), gaps, -np.inf).argmax()]

@@ -52,7 +52,7 @@ def gather(
 
 def ambiguity_of(cdf: ConsensusCDF) -> float:
     joined = 1 - cdf.at_most[10]
-    return float(cdf.pac() / joined) if joined else 0.0
+    return min(float(cdf.pac() / joined), 1.0) if joined else 0.0
 
 
 def _cdf(ensemble: Ensemble, seed: int) -> ConsensusCDF:

@@ -75,10 +75,10 @@ class Resampling:
         """Return labels[k, sample] by a named clusterer, and -1 where a sample is not chosen."""
         if self.clusterer == "kmeans":
             tuning = _tuning_selection
-            draws = rng.random((self.ks[-1], tuning.BISECTIONS + tuning.SEED_TRIALS))
+            draws = rng.random((self.ks[-1], tuning.MOST_BISECTIONS + tuning.SEED_TRIALS))
             return _kernels.resample.kmeans_path(
                 squares, chosen.view(np.uint8), np.array(self.ks, np.int64), draws,
-                tuning.BISECTIONS, tuning.SEEDED_START_MARGIN,
+                tuning.MOST_BISECTIONS, tuning.SEEDED_START_MARGIN,
             )  # fmt: skip
         squares = squares[np.ix_(chosen, chosen)]
         distances = squares if self.distance in SQUARED else np.sqrt(squares)

@@ -5,7 +5,7 @@ def kmeans_path(
     chosen: np.ndarray,
     ks: np.ndarray,
     draws: np.ndarray,
-    n_bisections: int,
+    most_bisections: int,
     margin: float,
 ) -> np.ndarray: ...
 def scatters(squares: np.ndarray, labels: np.ndarray) -> np.ndarray: ...
