@@ -61,6 +61,12 @@ def test_votes_go_by_share():
     assert result.membership()[-1].max() == pytest.approx(0.6, abs=0.03)
 
 
+def test_a_sure_member_outvotes_two_that_barely_lean():
+    sure, other = np.arange(200) // 100, np.arange(200) % 2
+    leaning = 0.45 + 0.1 * np.eye(2)[other]
+    assert np.array_equal(cs.ipvc([leaning, leaning, sure], 2), sure)
+
+
 def test_hard_and_soft_stand_in_for_each_other_in_predict():
     hard, soft = cs.ipvc(LABELS, 3), cs.ipvc(list(SOFT), 3)
     assert np.array_equal(hard.predict(list(SOFT)), hard)

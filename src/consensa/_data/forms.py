@@ -10,7 +10,7 @@ from .._checks import is_a
 from .factorize import as_vector, factorize, is_plain, name_array
 from .labellings import is_dask, is_list_of_sets, is_result, labels_and_names
 from .names import names_of, union
-from .soft import is_soft, seats_of
+from .soft import is_one_hot, is_soft, seats_of
 
 
 @dataclass
@@ -121,7 +121,7 @@ def _from_members(
             dealt = seats_of(member, _describe(place, names))
             vector, index = _masked(dealt[:, 0]), names_of(member)
             unmarked.append(place)
-            if (dealt != dealt[:, :1]).any():
+            if not is_one_hot(dealt):
                 seats[place] = dealt
         else:
             vector, index = labels_and_names(member, _describe(place, names))
