@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import consensa as cs
-from consensa._methods.transitions import transitions
 
 from .datasets import files
 from .timing import milliseconds, print_table, seconds
@@ -74,7 +73,7 @@ def _costs(name: str, data: np.ndarray, k: int | None, path: Path) -> list[str]:
         partial(result.predict_confidence, None),
         partial(result.save, path),
         partial(cs.load, path),
-        partial(transitions, result, data[:, 0]),
+        partial(cs.transitions, result, data[:, 0]),
     ]
     return [name, *(milliseconds(seconds(call)) for call in calls)]
 

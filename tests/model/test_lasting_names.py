@@ -8,7 +8,6 @@ import pytest
 
 import consensa as cs
 from bench.workloads import records
-from consensa._methods.transitions import transitions
 from tests.helpers import every_method, planted, same_partition
 
 
@@ -142,7 +141,7 @@ def test_bad_previous(previous, message):
 def test_transitions_of_every_kind():
     before = pd.Series(list("k" * 20 + "s" * 10 + "m" * 6 + "n" * 4 + "g" * 3))
     after = pd.Series([1] * 19 + [2] * 7 + [3] * 4 + [4] * 10 + [5] * 2, [*range(40), 50, 51])
-    table = transitions(before, after.sample(frac=1, random_state=0))
+    table = cs.transitions(before, after.sample(frac=1, random_state=0))
     assert table.to_frame().to_numpy().tolist() == [
         ["kept", "k", 1, 19, 20, 19, True],
         ["split", "s", 2, 6, 10, 7, True],
@@ -159,21 +158,21 @@ def test_transitions_of_every_kind():
 def test_transitions_tell_which_names_would_last():
     data, _ = records(600)
     result = cs.ivc(data[:, 1:2], previous=data[:, 0])
-    table = transitions(data[:, 0], result).to_frame()
+    table = cs.transitions(data[:, 0], result).to_frame()
     assert np.array_equal(table["continues"], table["before"] == table["after"])
 
 
 def test_transitions_without_labels_and_with_sets():
-    assert transitions([None, None], [0, 1]).counts["new"] == 2
-    assert transitions([0, 1, 1], [{2, 1}, {0}]).counts["kept"] == 2
+    assert cs.transitions([None, None], [0, 1]).counts["new"] == 2
+    assert cs.transitions([0, 1, 1], [{2, 1}, {0}]).counts["kept"] == 2
     with pytest.raises(ValueError, match="names"):
-        transitions([0, 1], [{"a"}, {"b"}])
+        cs.transitions([0, 1], [{"a"}, {"b"}])
 
 
 def test_very_many_clusters(tmp_path):
     ids = np.random.default_rng(0).permutation(100_000)
     result = cs.consensus([ids, ids], previous=3 * ids)
     assert np.array_equal(saved(result, tmp_path).predict([ids, ids]), 3 * ids)
-    table = transitions(result, ids // 2)
+    table = cs.transitions(result, ids // 2)
     assert table.counts["merged"] == 50_000
     assert len(str(table).splitlines()) < 20
