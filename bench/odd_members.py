@@ -21,7 +21,7 @@ def _rows(scale: float) -> Iterator[list[Any]]:
         ("dependent", partial(dependent, rows(100_000)), 10, linkages, True),
         ("1% singletons", partial(singles, rows(400_000), 0.01), 10, [cs.mcla, cs.lwea], False),
         ("planted", partial(planted, rows(20_000), 200), 10, [cs.hbgf, cs.lwea], True),
-        ("planted", partial(planted, rows(20_000), 2000), 10, [cs.hbgf, cs.lwea], False),
+        ("planted", partial(planted, max(rows(20_000), 2001), 2000), 10, [cs.hbgf, cs.lwea], False),
         ("70% redrawn", partial(planted, 100 * k, 20, k, 0.7), k, [cs.mixture, cs.lwgp], False),
     ]
     for name, make, n_clusters, methods, suits_peer in cases:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_result
 from .._checks import is_a, positive_int, seed_from, warn
 from .._data.ensemble import numbered_labels
 from .._data.factorize import as_missing_label
@@ -41,9 +40,7 @@ class _SimilarityConsensus(Consensus):
         own = np.arange(len(self._places)), self._places
         rivals = self._shares.copy()
         rivals[own] = 0
-        rival = rivals.max(axis=1)
-        lead = np.maximum(self._shares[own] - rival, 0)
-        return lead / (lead + _tuning_result.RIVAL_WEIGHT * rival)
+        return np.clip(1 - rivals.max(axis=1) / np.maximum(self._shares[own], 1e-300), 0, 1)
 
     def membership(self, data: Any = None, *, sample_axis: int | None = None) -> np.ndarray:
         return self._shares.copy() if data is None else super().membership(data)
