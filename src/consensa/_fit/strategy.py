@@ -29,6 +29,11 @@ def member_scale(space: Workspace) -> Scale:
     usual = _median(vocabulary.n_labels, voters.weights)
     if usual <= _tuning.FEW_CLUSTERS:
         return Scale(usual, False)
+    if usual > _tuning.MOST_CLUSTERS:
+        # Counting all rows would be a good part of the linkage's time.
+        few = coreset_for(space, 1)
+        if few.sizes[few.is_lone].sum() > few.sizes.sum() / 2:
+            return Scale(usual, True)
     sizes = reduce(np.add, voters.source.map(Block.sizes))
     if (
         _median(sizes.clip(0, _tuning.SMALL_CLUSTER), voters.cluster_weights * sizes)

@@ -51,7 +51,7 @@ def select_clusters(
     linked, (recall, squared_precision, crossing) = _kernels.selection.measure_nodes(
         *counts.cells, block.vocabulary.starts, coreset.sizes, coreset.weights, nodes.children
     )
-    logs = _tuning.RECALL_POWER * np.log(recall + 1e-4) - crossing
+    logs = _recall_power(coreset) * np.log(recall + 1e-4) - crossing
     logs += _tuning.PRECISION_POWER / 2 * np.log(squared_precision + 1e-8)
     worth = nodes.sizes * np.exp(logs * (_tuning.SHARP_K if k else _tuning.SHARP)).round(9)
     selected, totals = _kernels.selection.select_nodes(
@@ -59,6 +59,16 @@ def select_clusters(
     )
     clusters[rows] = selected[leaves]
     return Selection(clusters, int(selected.max()) + 1, totals / nodes.sizes[-1])
+
+
+def _recall_power(coreset: Coreset) -> float:
+    """Members that agree on how fine to be are believed; those that range widely only probe."""
+    starts, sizes = coreset.block.vocabulary.starts[:-1], coreset.sizes.astype(np.float64)
+    together = np.add.reduceat(sizes * sizes, starts) / np.add.reduceat(sizes, starts) ** 2
+    weights = coreset.weights * (1 - together + 1e-12)
+    weights, logs = weights / weights.sum(), np.log(together)
+    spread = np.sqrt((weights * np.square(logs - (weights * logs).sum())).sum())
+    return float(np.interp(spread, (0, _tuning.WIDE_SPREAD), _tuning.RECALL_POWERS))
 
 
 def settled_rows(coreset: Coreset, settled: Settled) -> np.ndarray:
