@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-_PROC, _CGROUPS = Path("/proc"), Path("/sys/fs/cgroup")
+from ._cgroups import cgroup_folders
+
+_PROC = Path("/proc")
 # By controller, for versions 2 and 1: the limit, the use, and the key of the file cache in that.
 _CGROUP_FILES = {
     "": ("memory.max", "memory.current", "{}_file"),
@@ -45,17 +47,9 @@ def _of_ulimit() -> Iterator[int]:
 
 
 def _of_cgroups() -> Iterator[int]:
-    """Each group above the process's own limits it too."""
-    try:
-        entries = [line.split(":", 2) for line in (_PROC / "self/cgroup").read_text().splitlines()]
-    except OSError:
-        return
-    for _, controllers, path in entries:
-        for controller in _CGROUP_FILES.keys() & controllers.split(","):
-            limit, use, cache = _CGROUP_FILES[controller]
-            own = Path(path.lstrip("/"))
-            for folder in (_CGROUPS / controller / group for group in (own, *own.parents)):
-                with suppress(OSError, ValueError):
-                    left = int((folder / limit).read_text()) - int((folder / use).read_text())
-                    stat = _fields(folder / "memory.stat")
-                    yield left + sum(stat.get(cache.format(x), 0) for x in ("active", "inactive"))
+    for controller, (limit, use, cache) in _CGROUP_FILES.items():
+        for folder in cgroup_folders(controller):
+            with suppress(OSError, ValueError):
+                left = int((folder / limit).read_text()) - int((folder / use).read_text())
+                stat = _fields(folder / "memory.stat")
+                yield left + sum(stat.get(cache.format(x), 0) for x in ("active", "inactive"))

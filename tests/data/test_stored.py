@@ -11,7 +11,7 @@ import pytest
 import zarr
 
 import consensa as cs
-from consensa import _memory, _tuning
+from consensa import _cgroups, _memory, _tuning
 from tests.helpers import planted
 
 LABELS = planted(4000, 8, 3, 0.2)[0]
@@ -73,8 +73,8 @@ def test_a_group_above_limits_memory(entry, folder, files, tmp_path, monkeypatch
     for name, text in texts.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(_memory, "_PROC", tmp_path)
-    monkeypatch.setattr(_memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(_cgroups, "_OWN", tmp_path / "self/cgroup")
+    monkeypatch.setattr(_cgroups, "_ROOT", tmp_path)
     assert _memory.available_memory() == 5000
 
 
