@@ -17,7 +17,8 @@ def save(name: str) -> None:
 
 runs = pd.read_csv(HERE / "digits.csv")
 result = cs.consensus(runs, 10)
-cs.plot.heatmap(runs, result, size=400).figure.set_size_inches(5.6, 4.6)
+notes = {"first run": runs.iloc[:, 0], "confidence": result.confidence}
+cs.plot.heatmap(runs, result, annotations=notes, tree=True, size=400)
 save("heatmap.png")
 
 _, (left, right) = plt.subplots(1, 2, figsize=(11, 4.2), layout="constrained")
@@ -25,10 +26,13 @@ cs.plot.members(runs, cs.consensus(runs, 10, weights=40 - runs.nunique() * 0.5),
 cs.plot.confidence(result, ax=right)
 save("members.png")
 
+cs.plot.transitions(result, cs.consensus(runs.iloc[300:], 12, previous=result))
+save("transitions.png")
+
 selection = cs.select_k(
     make_blobs(400, 5, centers=4, cluster_std=2, random_state=3)[0], range(2, 8)
 )
-_, axes = plt.subplots(1, 3, figsize=(12, 3.6), layout="constrained")
+_, axes = plt.subplots(1, 3, figsize=(13, 4), width_ratios=(4, 3, 6), layout="constrained")
 cs.plot.k_curves(selection, ax=axes[0])
 cs.plot.k_curves(selection, "cdf", ax=axes[1])
 cs.plot.splits(selection, ax=axes[2])

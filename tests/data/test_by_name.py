@@ -84,6 +84,9 @@ OF_A_LABELLING = {
     "transitions": lambda labels: [ord(x) for x in repr(transitions(RESULT, labels))],
     "site_report": lambda labels: cs.site_report(X, labels=labels).davies_bouldin,
     "heatmap": partial(drawn, cs.plot.heatmap, DATA),
+    "tracks": lambda labels: drawn(partial(cs.plot.heatmap, annotations=labels), DATA, RESULT),
+    "plot.splits": lambda labels: drawn(cs.plot.splits, [RESULT, labels]),
+    "plot.transitions": partial(drawn, cs.plot.transitions, RESULT),
     "similarity": lambda labels: cs.ipc(
         similarity=pd.DataFrame(np.exp(-cdist(X, X)), IDS, IDS),
         n_clusters=3,

@@ -11,10 +11,8 @@ from .._data.ensemble import is_deferred, numbered_labels, vector_source
 from .._data.factorize import FractionalLabels, as_missing_label, is_plain
 from .._data.missing import is_missing
 from .._data.sources import Source
-from .._model.result import Consensus
 from .._threads import threads_for
 from .joining import Joined, joined, joined_as_in_scikit_learn, sample_weights, sorted_numbers
-from .members import agreement_by_cluster as agreement_by_cluster
 from .members import member_counts
 from .tables import Tables, cells_of, weighted_cells
 
@@ -131,10 +129,6 @@ def _streamed(rows: Any, names: np.ndarray, source: Source, what: tuple[str, str
     np.subtract.at(rest, cells.rows, cells.values)
     spare = Cells(np.arange(k + 1), np.full(k + 1, len(others)), rest).where(rest > 0)
     return Crosstab(Cells(*map(np.append, cells, spare)), names, others)
-
-
-def labels_in(labels: Any) -> Any:
-    return labels.labels if isinstance(labels, Consensus) else labels
 
 
 def strict_crosstab(labels_true: Any, labels_pred: Any) -> Crosstab:
