@@ -1,6 +1,7 @@
 """The choice of k and of the resolution: accuracy, false alarms and speed.
 
-python -m bench.selection [subtypes] [noise] [resolutions] [speed]; the public sets need CONSENSA_DATA.
+python -m bench.selection [subtypes] [noise] [resolutions] [speed]
+The public sets need CONSENSA_DATA.
 """
 
 import os
@@ -14,7 +15,6 @@ import numpy as np
 from sklearn.datasets import make_blobs
 
 import consensa as cs
-from consensa._features.resolution import select_resolution
 from consensa._solvers.neighbours import neighbour_graph
 
 from . import peers
@@ -75,7 +75,7 @@ def noise(n_noises: int = 100) -> None:
 def resolutions() -> None:
     rows = []
     for name, data in _family("sweeps").items():
-        found = select_resolution(neighbour_graph(data["X"], 15), np.linspace(0.1, 2, 20))
+        found = cs.select_resolution(neighbour_graph(data["X"], 15), np.linspace(0.1, 2, 20))
         known = data["truth"] >= 0
         rows.append((name, found.best_resolution, ari(data["truth"][known], found.labels[known])))
     mean = [("mean", "", float(np.mean([row[2] for row in rows])))] if rows else []

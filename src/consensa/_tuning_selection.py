@@ -44,8 +44,7 @@ MOST_ISOLATED = 0.05
 
 # Ambiguities this close differ by a few samples on a boundary.
 AS_STABLE = 0.02
-# The gap of real data keeps rising with k. Set on four tumour cohorts, parts of them and
-# simulations, where powers from 0.75 to 1 do alike.
-GAP_DISCOUNT = 0.9
+# From 0.25 to 1 do alike on four tumour cohorts; the lower, the less the seed decides.
+STABILITY_POWER = 1 / 3
 # A rule that gives this share of the fitted samples their labels stands for the clusterer.
 RULE_REPRODUCES = 0.9

@@ -6,7 +6,6 @@ import pytest
 from scipy import sparse
 
 import consensa as cs
-from consensa._features.resolution import select_resolution
 from tests.helpers import ari
 
 TYPES = np.arange(240) // 40
@@ -19,7 +18,7 @@ def nested_graph():
 
 
 def test_the_finer_of_two_stable_levels_wins():
-    selection = select_resolution(nested_graph(), [8, 1, 0.01])
+    selection = cs.select_resolution(nested_graph(), [8, 1, 0.01])
     assert list(selection.n_clusters.values())[:2] == [2, 6]
     assert selection.stability[0.01] == 1 > selection.stability[8]
     assert (selection.best_resolution, ari(selection.labels, TYPES)) == (1, 1)
@@ -30,7 +29,7 @@ def test_the_finer_of_two_stable_levels_wins():
 
 
 def test_stability_is_element_centric_similarity():
-    selection = select_resolution(nested_graph(), 6, n_resamples=1)
+    selection = cs.select_resolution(nested_graph(), 6, n_resamples=1)
     whole, part = selection.ensembles[6].to_numpy().T
     expected = cs.metrics.element_centric(whole[part >= 0], part[part >= 0]).mean()
     assert selection.stability[6] == pytest.approx(expected)
@@ -38,16 +37,25 @@ def test_stability_is_element_centric_similarity():
 
 def test_an_anndata_keeps_its_names_and_every_cell_gets_a_label():
     adata = anndata.AnnData(np.zeros((240, 1)), obsp={"knn": nested_graph()})
-    one, two = (select_resolution(adata, [1, 5], n_resamples=2, representation="knn") for _ in "12")
+    one, two = (
+        cs.select_resolution(adata, [1, 5], n_resamples=2, representation="knn") for _ in "12"
+    )
     assert one.table == two.table
     assert one.index.equals(adata.obs_names) and one.labels.min() == 0
 
 
+def test_neither_one_cluster_nor_singletons_win():
+    linked = nested_graph() + np.full((240, 240), 1e-4)
+    selection = cs.select_resolution(linked, [1e-9, 3, 1e6])
+    assert (selection.n_clusters[1e-9], selection.n_clusters[1e6]) == (1, 240)
+    assert selection.best_resolution == 3
+
+
 def test_a_graph_without_edges_has_only_singletons():
-    assert len(set(select_resolution(sparse.csr_array((9, 9)), [1]).labels)) == 9
+    assert len(set(cs.select_resolution(sparse.csr_array((9, 9)), [1]).labels)) == 9
 
 
 @pytest.mark.parametrize("resolutions", [[], [0], [np.nan], "high"])
 def test_bad_resolutions(resolutions):
     with pytest.raises(ValueError, match="resolutions must"):
-        select_resolution(nested_graph(), resolutions)
+        cs.select_resolution(nested_graph(), resolutions)

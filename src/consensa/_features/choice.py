@@ -13,8 +13,9 @@ def choose(evidence: Evidence, by_gap: bool) -> tuple[int, list[int]]:
         return 1, [1]
     ambiguity, slack = np.array(list(map(ambiguity_of, evidence.cdfs))), _tuning_selection.AS_STABLE
     if by_gap:
-        # The k that is both tight and stable, or a finer and tighter one that is beyond doubt.
-        scores = gaps * np.sqrt(1 - ambiguity) / ks**_tuning_selection.GAP_DISCOUNT
+        # The gap of real data keeps rising with k, so it counts for each cluster. A finer and
+        # tighter k that is beyond doubt wins all the same.
+        scores = gaps / ks * (1 - ambiguity) ** _tuning_selection.STABILITY_POWER
         k = ks[np.where(eligible, scores, -np.inf).argmax()]
         finer = eligible & (ks > k) & (ambiguity <= slack)
         best = ks[np.where(finer | (ks == k), gaps, -np.inf).argmax()]

@@ -34,7 +34,7 @@ class ResolutionSelection:
     stability : dict of float
         The mean element-centric similarity between runs, on the cells that both have.
     score : dict of float
-        Stability, discounted where the clusters are few.
+        Stability, discounted where the clusters are few, or nearly as many as the nodes.
     labels_by_resolution : dict of ndarray of shape (n_samples,)
     results : dict of Consensus
     ensembles : dict of Ensemble
@@ -103,9 +103,9 @@ def select_resolution(
 ) -> ResolutionSelection:
     """Find the resolution at which Leiden's clusters best survive a change of cells and seeds.
 
-    Few clusters are stable for free. So the score is the stability times sqrt(1 - 1 / e), where e,
-    the exponential of the runs' entropy, is their effective number of clusters. One cluster scores
-    0, and of two equally stable levels the finer wins. This needs the `graph` extra.
+    Few clusters are stable for free, and so are singletons. So the score is the stability times
+    sqrt((1 - 1 / e) (1 - e / n)), where e, the exponential of a run's entropy, is its effective
+    number of clusters. Of two equally stable levels the finer wins. This needs the `graph` extra.
 
     Parameters
     ----------
@@ -155,8 +155,7 @@ def select_resolution(
     stability = {r: _stability(own) for r, own in zip(tried, runs, strict=True)}
     score, ensembles = {}, {}
     for resolution, own in zip(tried, runs, strict=True):
-        entropy = float(np.mean([_entropy(labels) for labels in own]))
-        score[resolution] = stability[resolution] * math.sqrt(1 - math.exp(-entropy))
+        score[resolution] = stability[resolution] * float(np.mean(list(map(_discount, own))))
         ensembles[resolution] = Ensemble(own.T, sample_axis=0)
         ensembles[resolution].index = index
     return ResolutionSelection(
@@ -183,9 +182,11 @@ def _stability(runs: np.ndarray) -> float:
     return float(similar / total)
 
 
-def _entropy(labels: np.ndarray) -> float:
+def _discount(labels: np.ndarray) -> float:
+    """0 for one cluster and for singletons, which are both stable for free."""
     sizes = np.bincount(labels[labels >= 0])
-    return float(sizes @ np.log(sizes.sum() / sizes) / sizes.sum())
+    effective = math.exp(sizes @ np.log((n := sizes.sum()) / sizes) / n)
+    return math.sqrt(max((1 - 1 / effective) * (1 - effective / n), 0))
 
 
 def _best_jaccard(labels: np.ndarray, runs: np.ndarray) -> np.ndarray:
