@@ -49,6 +49,8 @@ def test_predict(cli):
     fitted = table(cli("combine runs.csv -k 3 --save-model model"))
     FRAME[list("dcba")].iloc[:2].assign(size=0.5).to_csv("new.csv", index=False)
     assert table(cli("predict model new.csv --drop size")).equals(fitted[:2])
+    FRAME.rename(columns=str.upper).assign(size=X[:, 0]).to_csv("new.csv", index=False)
+    assert table(cli("predict model new.csv")).equals(fitted)
     assert "damaged" in cli("predict runs.csv new.csv", status=2).stderr
 
 

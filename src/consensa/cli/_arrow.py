@@ -33,6 +33,13 @@ def arrow_of(values: np.ndarray) -> Any:
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
 
 
+def reader_of(content: bytes) -> Any:
+    """Over a copy: an Arrow thread that lets go of a Python object at exit aborts the process."""
+    buffer = pa.allocate_buffer(len(content))
+    memoryview(buffer).cast("B")[:] = content
+    return pa.BufferReader(buffer)
+
+
 def may_contain(texts: Any, letters: str) -> bool:
     """Search a string array's bytes at once; a slice may answer for its neighbours too."""
     content = texts.buffers()[2].to_pybytes()

@@ -50,13 +50,12 @@ def read_previous(path: str, reading: Reading, members: Members) -> Any:
         return load_consensus(path)
     # An earlier result has a header, though the labels may have none.
     table = _beside(path, replace(reading, header=reading.header or None), members)
-    if len(table.columns) > 1 and "label" not in table.columns:
+    if len(keys := table.find("label") or list(table.columns)) > 1:
         raise ValueError(
             f"{path} must have one column of labels, or one named 'label'; it has "
             f"{listed(table.columns)}."
         )
-    key = "label" if len(table.columns) > 1 else next(iter(table.columns))
-    labels = labels_of(table, key, reading.missing)
+    labels = labels_of(table, keys[0], reading.missing)
     if table.ids is None or members.ids is None:
         return labels
     own, members.ensemble.index = as_names(table.ids, members.ids)

@@ -61,9 +61,14 @@ def members_of(
 ) -> Members:
     if not keys:
         raise ValueError("No column is left to be a clustering.")
-    known = _known_labels(model, keys if table.has_header else None)
+    fitted, known = _as_fitted(model)
+    names: Sequence[Any] = keys
+    if fitted and table.has_header:
+        # The model's members, as it spells them; other columns may be anything.
+        names, keys = fitted, [table.key(str(name)) for name in fitted]
     labels = {
-        key: labels_of(table, key, reading.missing, known.get(j, ())) for j, key in enumerate(keys)
+        name: labels_of(table, key, reading.missing, known.get(member, ()))
+        for member, (name, key) in enumerate(zip(names, keys, strict=True))
     }
     ensemble = Ensemble(labels, sample_axis=1)
     if model is None:
@@ -81,17 +86,16 @@ def _check(ensemble: Ensemble, chosen: Collection[str], reading: Reading) -> Non
     check_members(ensemble, chosen, ID_CURE, "Pass --long {sample},{member},LABEL to combine.")
 
 
-def _known_labels(model: Consensus | None, keys: list[str] | None) -> dict[int, set[Any]]:
-    """The labels that a model knows, by the place of their member among `keys`."""
+def _as_fitted(model: Consensus | None) -> tuple[Any, dict[int, set[Any]]]:
+    """A model's member names, and the labels that it knows by each member's place."""
     if model is None:
-        return {}
-    predictor, known = model._require_labeller().predictor, {}
-    names, vocabulary = predictor.member_names, predictor.vocabulary
-    places = {key: place for place, key in enumerate(keys or ())}
-    for voter, member in enumerate(predictor.voters.tolist()):
-        place = places.get(names[member], -1) if keys and names else member
-        known[place] = set(vocabulary.names[vocabulary.span(voter)].tolist())
-    return known
+        return None, {}
+    predictor = model._require_labeller().predictor
+    vocabulary = predictor.vocabulary
+    return predictor.member_names, {
+        member: set(vocabulary.names[vocabulary.span(voter)].tolist())
+        for voter, member in enumerate(predictor.voters.tolist())
+    }
 
 
 def _mapped(path: str, reading: Reading) -> Ensemble | None:
@@ -119,7 +123,7 @@ def _long(
         pa.chunked_array([chunk.cast(pa.string()) for part in role for chunk in part.chunks])
         for role in parts
     )
-    known = set().union(*_known_labels(model, None).values())
+    known = set().union(*_as_fitted(model)[1].values())
     labels = Table(" + ".join(files), {roles[2]: label})
     rows = {
         "sample": numpy_of(ids_of(sample)),

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from .._data import parquet
 from .._features.sites import SiteReport
+from ._arrow import reader_of
 from ._ids import join, take_ids
 from ._table import Reading, Table, by_name
 from ._text import read_text
@@ -80,7 +81,7 @@ def _read(path: str, shown: str, reading: Reading) -> Table | SiteReport:
     if content.startswith(b"PAR1"):
         from pyarrow.parquet import ParquetFile
 
-        return _parquet(shown, ParquetFile(pa.BufferReader(content)), reading)
+        return _parquet(shown, ParquetFile(reader_of(content)), reading)
     if content.startswith(b"\x93NUMPY"):
         return _npy(shown, np.load(io.BytesIO(content)), reading)
     if content[:100].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):

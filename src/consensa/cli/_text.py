@@ -11,6 +11,7 @@ from pyarrow import csv
 
 from .._tuning_cli import FEWEST_UNASKED_IDS
 from . import _layout as layout
+from ._arrow import reader_of
 from ._cells import is_blank
 from ._table import Reading, Table, by_name
 
@@ -53,7 +54,7 @@ def _samples_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: R
     ]
     with suppress(pa.ArrowInvalid):
         return names, _parse(content, mark, [pa.int32() if x else pa.string() for x in are_labels])
-    return names, _parse(content, mark, [pa.string()] * len(are_labels))
+    return names, _parse(content, mark, [pa.string()] * len(are_labels), lenient=True)
 
 
 def _has_header(rows: list[Any], reading: Reading) -> bool:
@@ -64,7 +65,8 @@ def _has_header(rows: list[Any], reading: Reading) -> bool:
     return header
 
 
-def _parse(content: bytes, mark: str, types: list[Any]) -> list[Any]:
+def _parse(content: bytes, mark: str, types: list[Any], lenient: bool = False) -> list[Any]:
+    """Only a `lenient` read calls back into Python, and so it alone goes without threads."""
     named, odd_rows, quoted = by_name(None, types), [], b'"' in content
 
     def skip(row: Any) -> str:
@@ -72,10 +74,11 @@ def _parse(content: bytes, mark: str, types: list[Any]) -> list[Any]:
             odd_rows.append(row)
         return "skip"
 
+    size, handler = max(1 << 20, 256 * len(types)), skip if lenient else None
     columns = csv.read_csv(
-        pa.BufferReader(content),
-        csv.ReadOptions(column_names=list(named), block_size=max(1 << 20, 256 * len(types))),
-        csv.ParseOptions(delimiter=mark, invalid_row_handler=skip, newlines_in_values=quoted),
+        reader_of(content),
+        csv.ReadOptions(use_threads=not lenient, column_names=list(named), block_size=size),
+        csv.ParseOptions(delimiter=mark, newlines_in_values=quoted, invalid_row_handler=handler),
         csv.ConvertOptions(column_types=named, null_values=[""]),
     ).columns
     if odd_rows:
