@@ -46,10 +46,19 @@ MIX_DIMENSIONS = 30
 MIXTURE_ROWS = 1000
 # Enough to follow a curve, and too few to reach the next turn of a spiral.
 FEW_NEIGHBOURS = 4
-# Many dimensions hold many small cuts that part no classes. So the mix's weighted consensus must
-# cut less than its plain one by a factor of half the dimensions, but at most this.
-MOST_CUT_RATIO = 8
+# More dimensions hold many small cuts that part no classes, so the mix trusts its graph less there.
+FEW_DIMENSIONS = 3
+# There, a cut must be this many times smaller to decide: real tables reach 8, and rings 50 or more.
+CLEAR_CUT_RATIO = 10
+# Without k, chance gaps must not pass for borders, so some graphs have this many neighbours.
+MOST_NEIGHBOURS = 30
 # For the clusters that stand out in a graph: (least conductance that counts, power of the volume).
-DISTINCT_SETTINGS = ((0.0, 1.3), (0.001, 1.15), (0.01, 1.0))
+DISTINCT_SETTINGS = ((0.0, 1.3), (0.001, 1.15), (0.003, 1.15))
 # With k and without it. More add time, and no accuracy.
 MIX_MEMBERS = (24, 12)
+# Without k, members that cut under twice as much as the best weigh the same.
+GOOD_QUALITY = 0.25
+# Ratios of cuts nearer to 1 than this come by chance.
+CLEARLY_LESS_CUT = 0.85
+# The log contrast that isolation alone can give a cluster: less than that of two touching blobs.
+MOST_APART = 1.5

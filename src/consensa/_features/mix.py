@@ -10,13 +10,9 @@ import numpy as np
 
 from .. import _tuning_features
 from .._checks import positive_int
-from .._data.block import Block
-from .._data.coreset import rows_at
 from .._data.ensemble import Ensemble
 from .._data.matrices import is_sparse
-from .._data.voters import Voters
-from .._fit.agglomeration import majority_clusters
-from .._fit.guide import Guide, cut_cost, drawn_rows, feature_graph
+from .._fit.guide import Guide, block_of, cut_cost, drawn_rows, feature_graph, smoothed
 from .._fit.imposed import imposed
 from .._fit.options import Options
 from .._fit.run import run
@@ -37,6 +33,7 @@ class Sample:
 
     X: Any
     rng: np.random.Generator
+    n_neighbours: int
 
     def __len__(self) -> int:
         return self.X.shape[0]
@@ -58,19 +55,22 @@ class Sample:
         return X / (X.std() or 1)
 
     @cached_property
-    def near(self) -> tuple[np.ndarray, np.ndarray]:
-        return neighbours(self.X, n_neighbours(len(self)))
+    def _near(self) -> tuple[np.ndarray, np.ndarray]:
+        return neighbours(self.X, n_neighbours(len(self), self.n_neighbours))
+
+    def near(self, count: int) -> list[np.ndarray]:
+        return [np.ascontiguousarray(each[:, :count]) for each in self._near]
+
+    def graph_of(self, count: int) -> Graph:
+        distances, places = self.near(count)
+        return Graph.of(shared_neighbour_graph(places, global_closeness(distances)))
 
     @cached_property
     def graph(self) -> Graph:
-        return feature_graph(*self.near)
+        return self.graph_of(_tuning_features.N_NEIGHBOURS)
 
-    @cached_property
-    def density_graph(self) -> Graph:
-        return Graph.of(shared_neighbour_graph(self.near[1], global_closeness(self.near[0])))
-
-    def kmeans(self, k: int) -> np.ndarray:
-        return kmeans(self.points, np.ones(len(self)), min(k, len(self)), self.rng, 1)
+    def kmeans(self, k: int, n_init: int = 1) -> np.ndarray:
+        return kmeans(self.points, np.ones(len(self)), k, self.rng, n_init)
 
     def mixture(self, k: int, covariance: str) -> np.ndarray:
         from sklearn.exceptions import ConvergenceWarning
@@ -84,51 +84,52 @@ class Sample:
             model.fit(self.points[drawn_rows(len(self), size, self.seed())])
         return model.predict(self.points)
 
+    def finer_counts(self, k: int, n_members: int) -> list[int]:
+        ks = default_counts(len(self), k)
+        return [ks[(2 * i + 1) * len(ks) // (2 * n_members)] for i in range(n_members)]
+
     def members(self, k: int, n_members: int) -> list[np.ndarray]:
-        """Two in three are k-means finer than k, whose patches can follow most shapes."""
-        few = (np.ascontiguousarray(x[:, : _tuning_features.FEW_NEIGHBOURS]) for x in self.near)
-        thin = feature_graph(*few)
+        """A few members with k clusters, and many finer ones, whose patches follow most shapes."""
+        tree = GraphTree.grow(self.graph, k)
+        thin = feature_graph(*self.near(_tuning_features.FEW_NEIGHBOURS))
         kinds: list[Callable[[], np.ndarray]] = [
-            lambda: GraphTree.grow(self.density_graph, k).cut(k),
+            lambda: tree.cut(k),
             lambda: self.mixture(k, "full"),
             lambda: GraphTree.grow(thin, k).cut(k),
+            lambda: self.kmeans(k, 10),
             lambda: self.mixture(k, "tied"),
         ]
-        others = [kind() for kind in kinds[: n_members // 3]]
-        return others + self.patches(k, n_members - len(others))
-
-    def patches(self, k: int, n_members: int) -> list[np.ndarray]:
-        ks = default_counts(len(self), k)
-        return [self.kmeans(ks[(2 * i + 1) * len(ks) // (2 * n_members)]) for i in range(n_members)]
+        whole = [kind() for kind in kinds[: (n_members + 1) // 2]]
+        return whole + [
+            smoothed(self.graph, tree.cut(finer)) if place % 4 == 1 else self.kmeans(finer)
+            for place, finer in enumerate(self.finer_counts(k, n_members - len(whole)))
+        ]
 
     def members_without_k(self, n_members: int) -> list[np.ndarray]:
-        """The clusters that stand out in the graph, alone and as patches of k-means see it."""
-        graph, settings = self.density_graph, _tuning_features.DISTINCT_SETTINGS
-        trees = [GraphTree.grow(graph, 2)]
-        while len(trees) * len(settings) < n_members:
-            agreement = _guide(graph, self.patches(2, 4)).agreement(np.ones(4))
-            trees.append(GraphTree.grow(graph.scaled(0.05 + np.square(agreement)), 2))
-        return [tree.distinct(*setting) for tree in trees for setting in settings][:n_members]
+        """The clusters that stand out in graphs of neighbours; in many dimensions, also k-means."""
+        settings, n_distinct = _tuning_features.DISTINCT_SETTINGS, n_members
+        if self.X.shape[1] > _tuning_features.FEW_DIMENSIONS:
+            n_distinct = -(-n_members // 4)
+        n_graphs = -(-n_distinct // len(settings))
+        counts = np.linspace(_tuning_features.N_NEIGHBOURS, self.n_neighbours, n_graphs, dtype=int)
+        trees = [GraphTree.grow(self.graph_of(count), 2) for count in counts]
+        distinct = [tree.distinct(*setting) for tree in trees for setting in settings]
+        patches = map(self.kmeans, self.finer_counts(2, n_members - n_distinct))
+        return [*distinct[:n_distinct], *patches]
 
 
-def _guide(graph: Graph, members: list[np.ndarray]) -> Guide:
-    voters = Voters.of(ensemble_of(np.transpose(members), None))
-    codes = rows_at(voters.source, np.arange(len(graph)))
-    return Guide(graph, Block.canonical(codes, voters.vocabulary), voters.weights)
+def _plain(guide: Guide, k: int | None, seed: int) -> Verdict:
+    labels = from_labels(guide.block.codes, k, seed, guide.weights)
+    return Verdict(labels, np.ones(len(guide.weights)), "diffusion")
 
 
 def _by_cuts_if_clear(n_features: int, guide: Guide, k: int, seed: int) -> Verdict:
     verdict = by_cuts(guide, k, seed)
-    if (ratio := min(n_features / 2, _tuning_features.MOST_CUT_RATIO)) > 1.5:
-        plain = from_labels(guide.block.codes, k, seed, guide.weights)
-        if cut_cost(guide.graph, plain, k) < ratio * cut_cost(guide.graph, verdict.labels, k):
-            return Verdict(plain, np.ones(len(guide.weights)), "plain")
-    return verdict
-
-
-def _by_majority(guide: Guide, k: int | None, seed: int) -> Verdict:
-    labels = majority_clusters(guide.block, guide.weights, threshold=0.45)[0]
-    return Verdict(labels, np.ones(len(guide.weights)), "majority")
+    if n_features <= _tuning_features.FEW_DIMENSIONS:
+        return verdict
+    plain = _plain(guide, k, seed)
+    costs = [cut_cost(guide.graph, each.labels, k) for each in (plain, verdict)]
+    return verdict if costs[0] > _tuning_features.CLEAR_CUT_RATIO * costs[1] else plain
 
 
 def fit_mix(
@@ -137,7 +138,8 @@ def fit_mix(
     """Cluster a sample of the rows. Every row, fitted or new, follows a nearest one of those."""
     size = max(_tuning_features.GRAPH_ROWS, _tuning_features.GRAPH_ROWS_PER_CLUSTER * (k or 1))
     rows = drawn_rows(X.shape[0], size, seed)
-    sample, landmarks = Sample(X[rows], np.random.default_rng(seed)), Landmarks.of(X[rows])
+    count = _tuning_features.N_NEIGHBOURS if k else _tuning_features.MOST_NEIGHBOURS
+    sample, landmarks = Sample(X[rows], np.random.default_rng(seed), count), Landmarks.of(X[rows])
     nodes = landmarks.find(X)
     if n_members is None:
         n_members = _tuning_features.MIX_MEMBERS[k is None]
@@ -150,8 +152,8 @@ def fit_mix(
         return ensemble, result, partial(_follow, landmarks, result.labels[rows])
     with one_thread():
         members = sample.members(k, n_members) if k else sample.members_without_k(n_members)
-    decide: Callable[..., Verdict] = partial(_by_cuts_if_clear, X.shape[1]) if k else _by_majority
-    verdict = decide(_guide(sample.graph, members), k, seed)
+    decide: Callable[..., Verdict] = partial(_by_cuts_if_clear, X.shape[1]) if k else _plain
+    verdict = decide(Guide(sample.graph, block_of(members), np.ones(n_members)), k, seed)
     smallest = np.min_scalar_type(-1 - np.max(members))
     ensemble = ensemble_of(np.transpose(members).astype(smallest, order="C")[nodes], names)
     labels = compact(verdict.labels[nodes])

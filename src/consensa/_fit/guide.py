@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _tuning_features
 from .._data.block import Block, transposed
+from .._data.ensemble import Ensemble
 from .._scores.coassociation import pair_coassociation
 from .._solvers.graph import Graph, compact
 from .._solvers.graph_tree import GraphTree, conductances
@@ -23,6 +24,12 @@ def drawn_rows(n_samples: int, size: int, seed: int) -> np.ndarray:
     if n_samples <= size:
         return np.arange(n_samples)
     return np.sort(np.random.default_rng(seed).choice(n_samples, size, replace=False))
+
+
+def block_of(members: list[np.ndarray]) -> Block:
+    """Of labellings that we made, in canonical codes."""
+    source = Ensemble(members, sample_axis=1, missing_label=(-1,)).source
+    return Block.canonical(np.concatenate(list(source.map(Block.ranks))), source.vocabulary)
 
 
 def rounded(weights: np.ndarray) -> np.ndarray:
@@ -47,6 +54,10 @@ class Guide:
     @cached_property
     def cuts(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return self.each(self.graph.cuts, self.members)
+
+    @property
+    def ks(self) -> np.ndarray:
+        return np.array([len(cut) for cut, _ in self.cuts])
 
     def each(self, function: Any, items: Any) -> list[Any]:
         n_threads = threads_for(len(self.graph.ends) * len(items) // 4)
@@ -102,6 +113,10 @@ class Judge:
     def cost(self, labels: np.ndarray) -> float:
         return cut_cost(self.graph, labels, self.k)
 
+    def rate(self, labellings: list[np.ndarray]) -> np.ndarray:
+        costs = np.array([self.cost(labels) for labels in labellings])
+        return self.qualities(costs, np.array([labels.max() + 1 for labels in labellings]))
+
     def qualities(self, costs: np.ndarray, ks: np.ndarray) -> np.ndarray:
         own = self.tree.normalised_cuts(np.maximum(ks, self.k))
         ratios = (own + self.scatter) / (costs + self.scatter)
@@ -111,14 +126,13 @@ class Judge:
 
 def judged(guide: Guide, k: int | None) -> tuple[Judge, np.ndarray]:
     """Return the judge of these members, and their qualities."""
-    ks = np.array([len(cut) for cut, _ in guide.cuts])
-    tree = GraphTree.grow(guide.graph, max(k or 0, int(guide.typical(ks))))
+    tree = GraphTree.grow(guide.graph, max(k or 0, int(guide.typical(guide.ks))))
     # One cluster cuts nothing, and says nothing.
     judge = Judge(guide.graph, tree, k or 2)
     costs = np.array(guide.each(judge.cost, guide.members))
     rough = np.array([conductances(*cuts).sum() for cuts in guide.cuts])
     judge = replace(judge, scatter=max(guide.typical(rough - 2 * costs), 0))
-    return judge, judge.qualities(costs, ks)
+    return judge, judge.qualities(costs, guide.ks)
 
 
 def own_cuts(guide: Guide, judge: Judge, qualities: np.ndarray, k: int) -> list[np.ndarray]:

@@ -16,9 +16,10 @@ from .._data.graphs import graph_on
 from .._data.matrices import as_features, as_numbers, row_names
 from .._data.names import rows_by_name
 from .._data.voters import Voters
+from .._fit.agglomeration import majority_clusters
 from .._fit.communities import communities
 from .._fit.finish import check_options
-from .._fit.guide import Guide, drawn_rows, feature_graph, judged, own_cuts
+from .._fit.guide import Guide, block_of, drawn_rows, feature_graph, judged, own_cuts, rounded
 from .._fit.imposed import imposed
 from .._fit.options import Options
 from .._fit.run import run
@@ -99,9 +100,9 @@ def relabel(
     return np.append(decide(Guide(graph, block, voters.weights), k, seed).labels, -1)[nodes]
 
 
-def n_neighbours(n_samples: int) -> int:
+def n_neighbours(n_samples: int, most: int = _tuning_features.N_NEIGHBOURS) -> int:
     """Among few samples, the usual number would reach across clusters."""
-    return max(min(_tuning_features.N_NEIGHBOURS, n_samples // 4), 1)
+    return max(min(most, n_samples // 4), 1)
 
 
 def _is_voted(block: Block) -> np.ndarray:
@@ -144,11 +145,20 @@ def _by_communities_or_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
 def by_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
     """Weigh the members by their cuts, add the graph's own cuts to them, and combine all."""
     judge, qualities = judged(guide, k)
-    codes, weights = guide.block.codes, guide.weights * qualities
-    k = k or int(from_labels(codes, None, seed, weights).max()) + 1
+    if k is None:
+        # Cuts tell good members from bad ones, but say little of how many clusters there are.
+        qualities = np.minimum(qualities, _tuning_features.GOOD_QUALITY * min(qualities.max(), 1))
+        labels = from_labels(guide.block.codes, None, seed, guide.weights * qualities)
+        return Verdict(labels, qualities, "cuts", 0)
+    # A finer member can say less about which k clusters are right.
+    qualities = qualities * rounded(np.minimum(k / guide.ks, 1))
     cuts = own_cuts(guide, judge, qualities, k)
-    costs, ks = np.array([(judge.cost(cut), cut.max() + 1) for cut in cuts]).T
-    own = judge.qualities(costs, ks.astype(int)) * _tuning_features.OWN_CUT_WEIGHT
-    every = np.append(weights, own * math.fsum(guide.weights))
-    labels = from_labels(np.column_stack([codes, np.transpose(cuts) + 1]), k, seed, every)
-    return Verdict(compact(labels), qualities, "cuts", 1 - weights.sum() / every.sum())
+    own = judge.rate(cuts) * _tuning_features.OWN_CUT_WEIGHT * math.fsum(guide.weights)
+    weights = np.append(guide.weights * qualities, own)
+    block = block_of([*guide.members, *cuts])
+    labels = from_labels(block.codes, k, seed, weights)
+    # A tree of random walks can lose what only a few, heavy members agree on.
+    linked = majority_clusters(block, weights, k=k, exact=False)[0]
+    if judge.cost(linked) < _tuning_features.CLEARLY_LESS_CUT * judge.cost(labels):
+        labels = linked
+    return Verdict(compact(labels), qualities, "cuts", own.sum() / weights.sum())

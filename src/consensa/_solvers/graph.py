@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_features
-from .._kernels.baseline import edges
+from .. import _kernels, _tuning_features
 
 
 def compact(labels: np.ndarray) -> np.ndarray:
@@ -49,7 +48,7 @@ class Graph:
     def cuts(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weight that leaves each cluster, and its volume. Nodes at -1 are left out."""
         cut, volume = np.zeros((2, labels.max(initial=0) + 1))
-        edges.cuts(self.bounds, self.ends, self.weights, labels, cut, volume)
+        _kernels.edges.cuts(self.bounds, self.ends, self.weights, labels, cut, volume)
         return cut, volume
 
     def moved(self, labels: np.ndarray, resolution: float, n_sweeps: int) -> np.ndarray:
@@ -59,7 +58,10 @@ class Graph:
         price = resolution / max(degrees.sum(), 1e-300)
         for _ in range(n_sweeps):
             arrays = self.bounds, self.ends, self.weights, degrees
-            if edges.move_nodes(*arrays, price, labels, volumes, waiting) <= len(self) // 1000:
+            if (
+                _kernels.edges.move_nodes(*arrays, price, labels, volumes, waiting)
+                <= len(self) // 1000
+            ):
                 break
         return labels
 
@@ -73,7 +75,9 @@ class Graph:
         bounds = np.zeros(groups.max() + 2, np.int64)
         ends, weights = np.empty_like(self.ends), np.empty_like(self.weights)
         order = groups.argsort(kind="stable")
-        edges.contract(self.bounds, self.ends, self.weights, groups, order, bounds, ends, weights)
+        _kernels.edges.contract(
+            self.bounds, self.ends, self.weights, groups, order, bounds, ends, weights
+        )
         return Graph(bounds, ends[: bounds[-1]], weights[: bounds[-1]])
 
     def merged(self, groups: np.ndarray, resolution: float) -> np.ndarray:

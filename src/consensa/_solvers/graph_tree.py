@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import _kernels, _tuning_features
-from .._kernels.baseline import edges
 from .graph import Graph
 
 
@@ -35,7 +34,7 @@ class GraphTree:
         cuts, volumes = np.pad(coarse.cuts(np.arange(n, dtype=np.int32)), ((0, 0), (0, n - 1)))
         children, between = np.empty((n - 1, 2), np.int64), np.zeros(n - 1)
         heights = np.zeros(2 * n - 1)
-        done = edges.link(
+        done = _kernels.edges.link(
             coarse.bounds, coarse.ends, coarse.weights, volumes, children, between, heights
         )
         # The graph's components come last, the smallest first.
@@ -77,9 +76,12 @@ class GraphTree:
         n, volumes = len(self.children) + 1, self.volumes + 1e-9
         inner = np.append(np.zeros(n), self.between * (1 / volumes[self.children]).sum(axis=1))
         outer = self.cuts / volumes / (1 + 1e-9 - volumes / volumes[-1])
-        floors = floor + _tuning_features.CUT_PRIOR / volumes
+        prior = _tuning_features.CUT_PRIOR / volumes
+        contrast = np.log((inner + prior + floor) / (outer + prior + floor))
+        # A thin shape is easy to cut anywhere, but still stands out if nothing touches it.
+        apart = np.log((inner + prior) / (outer + prior)) / 2
         best = (
-            np.log(np.maximum((inner + floors) / (outer + floors), 1)) * volumes**power
+            np.maximum(contrast, apart.clip(0, _tuning_features.MOST_APART)) * volumes**power
         ).tolist()
         whole, children = np.zeros(2 * n - 1, bool), self.children.tolist()
         for t, (a, b) in enumerate(children[:-1]):
