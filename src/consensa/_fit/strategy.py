@@ -32,7 +32,8 @@ def member_scale(space: Workspace) -> Scale:
     if usual > _tuning.MOST_CLUSTERS:
         # Counting all rows would be a good part of the linkage's time.
         few = coreset_for(space, 1)
-        if few.sizes[few.is_lone].sum() > few.sizes.sum() / 2:
+        is_lone = few.sizes < 2 * few.sample_weight
+        if few.sizes[is_lone].sum() > few.sizes.sum() / 2:
             return Scale(usual, True)
     sizes = reduce(np.add, voters.source.map(Block.sizes))
     if (

@@ -40,20 +40,28 @@ def select_clusters(
     if len(rows) <= n_leaves:
         leaves, n_leaves = np.arange(len(rows), dtype=np.int32), len(rows)
     else:
-        pairs = Pairs(replace(block, repeats=None) if _tuning.UNIFORM else block, coreset.weights)
+        pairs = Pairs(block, coreset.weights)
         leaves = np.zeros(len(rows), np.int32)
         n_leaves = _kernels.seeds.spread_seeds(
-            *pairs._rows, pairs.repeats.astype(np.float32), space.rng().random(n_leaves), leaves,
+            *pairs._rows, (pairs.repeats ** _tuning.MASS).astype(np.float32), space.rng().random(n_leaves), leaves,
             _tuning.MOST_LEAVES,
         )  # fmt: skip
     counts = block.count(leaves, n_leaves)
-    nodes = diffusion_tree(coreset, counts, _tuning.RELUCTANCE if k else 0).nodes(counts.sizes)
+    tree = diffusion_tree(coreset, counts, _tuning.RELUCTANCE if k else 0)
+    nodes = tree.nodes(counts.sizes)
     linked, (recall, squared_precision, crossing) = _kernels.selection.measure_nodes(
         *counts.cells, block.vocabulary.starts, coreset.sizes, coreset.weights, nodes.children
     )
     logs = _recall_power(coreset) * np.log(recall + 1e-4) - crossing
     logs += _tuning.PRECISION_POWER / 2 * np.log(squared_precision + 1e-8)
+    if k and k < n_leaves:
+        in_cut = np.arange(len(logs)) < 2 * n_leaves - k
+        in_cut[nodes.children[: n_leaves - k]] = False
+        logs += _tuning.LW * in_cut
     worth = nodes.sizes * np.exp(logs * (_tuning.SHARP_K if k else _tuning.SHARP)).round(9)
+    if k:
+        fair = nodes.sizes[-1] / k
+        worth += _tuning.DIR * fair * np.log(np.minimum(nodes.sizes / fair, _tuning.CAP) + 1e-3)
     selected, totals = _kernels.selection.select_nodes(
         nodes.children, worth if k else np.where(linked, worth, -np.inf), k or 0
     )
