@@ -27,12 +27,10 @@ def by_nearest(member: Member, X: Any, labels: np.ndarray) -> Predict:
 
     last, steps, labels = member.clusterer, None, labels.copy()
     if not is_estimator(last) and member.pairwise:
-        return partial(_refuse, "a function does not say if it takes distances or affinities")
+        return _refuse
     if hasattr(last, "steps"):
         steps, last = clone(last[:-1]) if len(last) > 1 else None, last[-1]
     if steps is not None:
-        if not hasattr(steps, "transform"):
-            return partial(_refuse, "the pipeline's first steps cannot transform them")
         steps.set_params(
             **{x: member.seed for x in steps.get_params() if x.endswith("__random_state")}
         )
@@ -43,8 +41,11 @@ def by_nearest(member: Member, X: Any, labels: np.ndarray) -> Predict:
     return partial(_after, steps, partial(_by_search, labels, X.copy(), _metric(last)))
 
 
-def _refuse(why: str, X: Any) -> np.ndarray:
-    raise ValueError(f"New samples cannot be labelled: {why}. Fit them together with the others.")
+def _refuse(X: Any) -> np.ndarray:
+    raise ValueError(
+        "New samples cannot be labelled, as a function does not say whether it takes distances or "
+        "affinities. Fit them together with the others."
+    )
 
 
 def _after(steps: Any, predict: Predict, X: Any) -> np.ndarray:
