@@ -59,10 +59,13 @@ class Pairs:
             )
         return out
 
-    def spread(self, draws: np.ndarray) -> tuple[np.ndarray, int]:
-        """Group the rows round far-flung seeds, one a uniform draw; also count the groups."""
+    def spread(self, draws: np.ndarray, most: int = 0) -> tuple[np.ndarray, int]:
+        """Group the rows round far-flung seeds, one a uniform draw; also count the groups.
+
+        Then, up to `most` groups, any row that shares no label with a seed becomes one.
+        """
         nearest, mass = np.zeros(self.n_rows, np.int32), self.repeats.astype(np.float32)
-        return nearest, _kernels.seeds.spread_seeds(*self._rows, mass, draws, nearest)
+        return nearest, _kernels.seeds.spread_seeds(*self._rows, mass, draws, nearest, most)
 
     def histogram(self, steps: int) -> np.ndarray:
         """Count the pairs of samples by similarity.

@@ -92,14 +92,12 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     usual = max(min(space.once(member_scale).usual, _tuning.MOST_LEAVES // 2), k or 0)
     coreset = coreset_for(space, usual)
     n_leaves = min(max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual), _tuning.MOST_LEAVES)
+    # A sample is by position anyway; all rows go in an order that no shuffle changes.
+    rows = coreset.order if coreset.exact else np.arange(len(coreset))
     if k or (settled := space.once(find_settled, coreset)) is None:
-        rows = np.arange(len(coreset))
         return TreeClusters(coreset, select_clusters(space, coreset, rows, n_leaves, k), None)
     known = settled_rows(coreset, settled)
-    rest, count, qualities = select_clusters(
-        space, coreset, np.flatnonzero(known < 0), n_leaves, None
-    )
-    clusters = np.where(known < 0, settled.n_clusters + rest, known).astype(np.int32)
-    return TreeClusters(
-        coreset, Selection(clusters, settled.n_clusters + count, qualities), settled
-    )
+    rest = select_clusters(space, coreset, rows[known[rows] < 0], n_leaves, None)
+    clusters = np.where(known < 0, settled.n_clusters + rest.clusters, known).astype(np.int32)
+    whole = Selection(clusters, settled.n_clusters + rest.n_clusters, rest.qualities)
+    return TreeClusters(coreset, whole, settled)

@@ -36,35 +36,26 @@ def select_clusters(
     clusters = np.full(len(coreset), -1, np.int32)
     if not len(rows):
         return Selection(clusters, 0, np.zeros(1))
-    block = coreset.block if len(rows) == len(coreset) else coreset.block.take(rows)
-    if len(rows) <= n_leaves:
-        leaves, n_leaves = np.arange(len(rows), dtype=np.int32), len(rows)
-    else:
-        pairs = Pairs(block, coreset.weights)
-        leaves = np.zeros(len(rows), np.int32)
-        n_leaves = _kernels.seeds.spread_seeds(
-            *pairs._rows, (pairs.repeats ** _tuning.MASS).astype(np.float32), space.rng().random(n_leaves), leaves,
-            _tuning.MOST_LEAVES,
-        )  # fmt: skip
-    counts = block.count(leaves, n_leaves)
-    tree = diffusion_tree(coreset, counts, _tuning.RELUCTANCE if k else 0)
-    nodes = tree.nodes(counts.sizes)
+    block = coreset.block.take(rows)
+    leaves = np.arange(len(rows), dtype=np.int32)
+    if len(rows) > n_leaves:
+        # Every distinct row has the same chance to be a seed, so that rare ones get leaves too.
+        pairs = Pairs(replace(block, repeats=None), coreset.weights)
+        leaves, n_leaves = pairs.spread(space.rng().random(n_leaves), _tuning.MOST_LEAVES)
+    counts = block.count(leaves, min(n_leaves, len(rows)))
+    nodes = diffusion_tree(coreset, counts, _tuning.RELUCTANCE if k else 0).nodes(counts.sizes)
     linked, (recall, squared_precision, crossing) = _kernels.selection.measure_nodes(
         *counts.cells, block.vocabulary.starts, coreset.sizes, coreset.weights, nodes.children
     )
     logs = _recall_power(coreset) * np.log(recall + 1e-4) - crossing
     logs += _tuning.PRECISION_POWER / 2 * np.log(squared_precision + 1e-8)
-    if k and k < n_leaves:
-        in_cut = np.arange(len(logs)) < 2 * n_leaves - k
-        in_cut[nodes.children[: n_leaves - k]] = False
-        logs += _tuning.LW * in_cut
-    worth = nodes.sizes * np.exp(logs * (_tuning.SHARP_K if k else _tuning.SHARP)).round(9)
     if k:
-        fair = nodes.sizes[-1] / k
-        worth += _tuning.DIR * fair * np.log(np.minimum(nodes.sizes / fair, _tuning.CAP) + 1e-3)
-    selected, totals = _kernels.selection.select_nodes(
-        nodes.children, worth if k else np.where(linked, worth, -np.inf), k or 0
-    )
+        # The tree's own cut gives way only to nodes that are clearly better.
+        logs = _tuning.SHARP_K * (logs + _tuning.LW * nodes.in_cut(k))
+    else:
+        logs = np.where(linked, logs * _tuning.SHARP, -np.inf)
+    worth = nodes.sizes * np.exp(logs).round(9)
+    selected, totals = _kernels.selection.select_nodes(nodes.children, worth, k or 0)
     clusters[rows] = selected[leaves]
     return Selection(clusters, int(selected.max()) + 1, totals / nodes.sizes[-1])
 
@@ -95,7 +86,7 @@ def affinities(counts: Counts, voters: Voters) -> Votes:
     cells, power = counts.cells, _tuning.ALPHA
     of_label = cells.values / np.bincount(cells.columns, cells.values)[cells.columns]
     values = shares(counts, voters).cells.values ** (1 - power) * of_label**power
-    return Votes(cells.with_values(values**_tuning.GAMMA))
+    return Votes(cells.with_values(values))
 
 
 def model_of_selection(
@@ -119,6 +110,16 @@ def model_of_selection(
         cells.values[cells.rows < n_settled] *= _tuning.DISSENTING_VOTE
         cells.values[cells.rows == settled.clusters[cells.columns]] = 1
     return Model(k, voters.weights, Votes(cells))
+
+
+def has_speck(coreset: Coreset, model: Model) -> bool:
+    """Whether a cluster is far smaller than any of a typical member, which has about as many."""
+    vocabulary, k = coreset.block.vocabulary, model.n_clusters
+    smallest = np.minimum.reduceat(coreset.sizes, vocabulary.starts[:-1])
+    smallest[vocabulary.n_labels * _tuning.ABOUT_AS_MANY < k] = 0
+    sizes = np.bincount(model.clusters(coreset.sample), coreset.repeats, k)
+    is_speck = sizes.min() < _tuning.SPECK_OF_SMALLEST * smallest
+    return bool(2 * coreset.weights[is_speck].sum() > coreset.weights.sum())
 
 
 def _largest_in(

@@ -12,6 +12,7 @@ of one partition get their likeliest labels, and very many small clusters get ma
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from .. import _tuning
 from .._fit.choose_k import count_latent_classes, tree_evidence
@@ -20,11 +21,11 @@ from .._fit.likelihood import likelihoods
 from .._fit.loop import Fit, converge, scored
 from .._fit.many_clusters import fit_many_clusters
 from .._fit.rules import shares
-from .._fit.starts import start_size
+from .._fit.starts import fit_coreset, start_size
 from .._fit.strategy import choose_strategy, latent_classes, tree_clusters
 from .._fit.sweep import sweep
 from .._fit.tally import Sweep
-from .._fit.tree_clusters import model_of_selection
+from .._fit.tree_clusters import has_speck, model_of_selection
 
 
 def _fit(job: Job) -> Fit:
@@ -38,16 +39,18 @@ def _fit(job: Job) -> Fit:
 def _by_tree(job: Job) -> Fit:
     coreset, (clusters, k, _), settled = found = tree_clusters(job, job.n_clusters)
     job = replace(job, coreset=coreset, k=min(job.n_clusters or k, len(coreset)))
-    k = job.k if job.n_clusters else k
-    model = model_of_selection(job, coreset, clusters, k, settled)
-    for _ in range(_tuning.POLISHING_SWEEPS):
-        clusters = model.clusters(coreset.sample)
-        model = model_of_selection(job, coreset, clusters, model.n_clusters, settled)
-    details = {"walk_length": _tuning.WALK_STEPS}
-    if job.n_clusters:
-        return scored(*job.vote(model.votes), shares, job.voters)._replace(details=details)
-    fit = scored(model, sweep(job.rows.source, model), shares, job.voters)
-    return fit._replace(details=details | {"k_evidence": tree_evidence(found)})
+    details: dict[str, Any] = {"walk_length": _tuning.WALK_STEPS}
+    if job.n_clusters is None:
+        model = model_of_selection(job, coreset, clusters, k, settled)
+        done, details["k_evidence"] = sweep(job.rows.source, model), tree_evidence(found)
+    else:
+        model = model_of_selection(job, coreset, clusters, job.k, None)
+        if has_speck(coreset, model):
+            # The clusters overlap so much that the tree has no more borders to offer.
+            clusters = fit_coreset(coreset, job.k, shares, job.rng())
+            model = model_of_selection(job, coreset, clusters, job.k, None)
+        model, done = job.vote(model.votes)
+    return scored(model, done, shares, job.voters)._replace(details=details)
 
 
 def _by_likelihood(job: Job) -> Fit:

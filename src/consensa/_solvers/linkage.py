@@ -14,6 +14,13 @@ class Nodes(NamedTuple):
     children: np.ndarray
     sizes: np.ndarray
 
+    def in_cut(self, k: int) -> np.ndarray:
+        """Mark the nodes that are left when the last k - 1 merges are undone."""
+        n_merges = max(len(self.children) + 1 - k, 0)
+        left = np.arange(len(self.sizes)) <= len(self.children) + n_merges
+        left[self.children[:n_merges]] = False
+        return left
+
 
 @dataclass(frozen=True)
 class Tree:

@@ -1,0 +1,112 @@
+"""The default's tree against dense versions written from the definitions."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+import consensa as cs
+from consensa import _kernels, _tuning
+from consensa._data.voters import Voters
+from consensa._fit.diffusion import diffusion_tree
+from consensa._fit.workspace import Workspace
+from consensa._solvers.linkage import Tree
+from tests import reference
+from tests.helpers import messy
+
+pytestmark = pytest.mark.kernel
+
+
+def coreset_of(labels):
+    ensemble = cs.Ensemble(labels)
+    return Workspace(ensemble, Voters.of(ensemble), 0, {}).coreset_of(10_000, 1)
+
+
+def random_nodes(n, rng):
+    nodes = Tree.grow(rng.random((n, n)), np.ones(n)).nodes(np.ones(n))
+    leaves = [{leaf} for leaf in range(n)]
+    for a, b in nodes.children:
+        leaves.append(leaves[a] | leaves[b])
+    return nodes.children, leaves
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_tree_links_the_ends_of_the_walks(seed):
+    coreset = coreset_of(messy(seed, 60, missing=0.15 * (seed % 2)))
+    rows = np.arange(len(coreset)).repeat(coreset.repeats)
+    labels = coreset.block.codes.astype(int)[rows] - 1
+    together = np.nan_to_num(reference.coassociation(labels, coreset.weights))
+    links = 0
+    for member, weight in zip(labels.T, coreset.weights, strict=True):
+        for inside in member == np.unique(member[member >= 0])[:, None]:
+            cohesion = together[np.ix_(inside, inside)].mean() ** _tuning.COHESION_POWER
+            links = links + weight * cohesion * np.outer(inside, inside) / inside.sum()
+    degrees = links.sum(axis=1)
+    ends = np.linalg.matrix_power(links / degrees[:, None], _tuning.WALK_STEPS) / np.sqrt(degrees)
+    ends /= np.linalg.norm(ends, axis=1, keepdims=True)
+    expected = hierarchy.average(squareform(1 - ends @ ends.T, checks=False).clip(0))
+    counts = coreset.block.count(np.arange(len(coreset), dtype=np.int32), len(coreset))
+    heights = 1 + diffusion_tree(coreset, counts).heights
+    assert np.allclose(heights, expected[-len(heights) :, 2], atol=1e-4)
+
+
+@pytest.mark.parametrize("n_threads", [1, 3])
+def test_multiply(n_threads):
+    rng = np.random.default_rng(0)
+    a, b = (rng.integers(-3, 3, shape).clip(0).astype("f4") for shape in [(70, 45), (45, 131)])
+    out = np.zeros((70, 131), np.float32)
+    _kernels.walk.multiply(a, b, out, n_threads)
+    assert np.array_equal(out, a @ b)
+
+
+@pytest.mark.parametrize("left_out", [0, 1])
+@pytest.mark.parametrize("seed", range(4))
+def test_nodes_are_measured_by_the_definition(seed, left_out):
+    coreset, rng = coreset_of(messy(seed, 150)), np.random.default_rng(seed)
+    groups = (np.arange(len(coreset)) % (20 + left_out) - left_out).astype(np.int32)
+    children, leaves = random_nodes(20, rng)
+    linked, found = _kernels.selection.measure_nodes(
+        *coreset.block.count(groups, 20).cells, coreset.block.vocabulary.starts, coreset.sizes,
+        coreset.weights, children,
+    )  # fmt: skip
+    labels = coreset.block.codes.astype(int).repeat(coreset.repeats, axis=0) - 1
+    inside = [np.isin(groups.repeat(coreset.repeats), list(own)) for own in leaves]
+    for node, rows in enumerate(inside):
+        terms, weights = [], []
+        for member, weight in zip(labels.T, coreset.weights, strict=True):
+            sizes = np.bincount(member[member >= 0])
+            shared = np.bincount(member[rows & (member >= 0)], minlength=len(sizes))
+            if n := shared.sum():
+                together, share = np.square(sizes / sizes.sum()).sum(), n / sizes.sum()
+                recall = (np.square(shared / n).sum() - together) / (1 - together)
+                precision = ((shared**2 / sizes).sum() / n - share) / (1 - share) if share < 1 else 1
+                crossing = 1 - (shared**2 / np.minimum(sizes, n)).sum() / n
+                terms.append([max(recall, 0), max(precision, 0) ** 2, crossing])
+                weights.append(weight * n * (1 - together))
+        assert np.allclose(found[:, node], np.average(terms, axis=0, weights=weights))
+    for (a, b), is_linked in zip(children, linked[20:], strict=True):
+        met = (labels[inside[a], None] == labels[inside[b]]) & (labels[inside[b]] >= 0)
+        assert is_linked == met.any()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_selection_is_the_best_of_all(seed):
+    rng = np.random.default_rng(seed)
+    children, leaves = random_nodes(7, rng)
+    worth = rng.random(13) * [len(own) for own in leaves]
+    best = {}
+    for k in range(1, 8):
+        apart = (
+            chosen
+            for chosen in combinations(range(13), k)
+            if not any(leaves[a] & leaves[b] for a, b in combinations(chosen, 2))
+        )
+        best[k] = max((worth[list(chosen)].sum(), chosen) for chosen in apart)
+    for k in range(8):
+        total, chosen = best[k] if k else max(best.values())
+        labels, totals = _kernels.selection.select_nodes(children, worth, k)
+        found = [set(np.flatnonzero(labels == c)) for c in range(labels.max() + 1)]
+        assert sorted(map(sorted, found)) == sorted(sorted(leaves[node]) for node in chosen)
+        assert totals[len(chosen)] == pytest.approx(total)
