@@ -35,9 +35,11 @@ COMMUNITY_EDGE_FLOOR = 0.5
 RESOLUTION_STEP = 1.6
 # Communities must cut edges that the members cut, and keep those that they keep, at these rates.
 MOST_CUT_AGREEMENT = 0.5
-LEAST_KEPT_AGREEMENT = 0.55
-# Nats saved a node, past which the edges alone place nearly every node.
-CLEAR_COMMUNITIES = 1.0
+LEAST_KEPT_AGREEMENT = 0.7
+# Nats a node. Communities that explain the members so well leave their own consensus no chance.
+LITTLE_UNEXPLAINED = 0.05
+# Independent members count as so many observations, against the graph's one.
+INDEPENDENT_WITNESSES = 5
 # From merging the communities of a small network to parting those of a large one.
 LEIDEN_RESOLUTIONS = (0.5, 1.0, 1.5, 2.5, 4.0)
 # The mix's compact members work on so many principal components.
@@ -48,12 +50,12 @@ MIXTURE_ROWS = 1000
 FEW_NEIGHBOURS = 4
 # More dimensions hold many small cuts that part no classes, so the mix trusts its graph less there.
 FEW_DIMENSIONS = 3
-# There, a cut must be this many times smaller to decide: real tables reach 8, and rings 50 or more.
-CLEAR_CUT_RATIO = 10
+# There, a cut must be so many times smaller to decide: rings reach 50 and more, tables seldom 20.
+CLEAR_CUT_RATIO = 30
 # Without k, chance gaps must not pass for borders, so some graphs have this many neighbours.
 MOST_NEIGHBOURS = 30
 # For the clusters that stand out in a graph: (least conductance that counts, power of the volume).
-DISTINCT_SETTINGS = ((0.0, 1.3), (0.001, 1.15), (0.003, 1.15))
+DISTINCT_SETTINGS = ((0.001, 1.15), (0.0, 1.3), (0.003, 1.15))
 # With k and without it. More add time, and no accuracy.
 MIX_MEMBERS = (24, 12)
 # Without k, members that cut under twice as much as the best weigh the same.

@@ -109,18 +109,18 @@ class Sample:
         """The clusters that stand out in graphs of neighbours; in many dimensions, also k-means."""
         settings, n_distinct = _tuning_features.DISTINCT_SETTINGS, n_members
         if self.X.shape[1] > _tuning_features.FEW_DIMENSIONS:
-            n_distinct = -(-n_members // 4)
+            n_distinct = -(-n_members // 12)
         n_graphs = -(-n_distinct // len(settings))
         counts = np.linspace(_tuning_features.N_NEIGHBOURS, self.n_neighbours, n_graphs, dtype=int)
         trees = [GraphTree.grow(self.graph_of(count), 2) for count in counts]
         distinct = [tree.distinct(*setting) for tree in trees for setting in settings]
-        patches = map(self.kmeans, self.finer_counts(2, n_members - n_distinct))
+        patches = [self.kmeans(k, 2) for k in self.finer_counts(2, n_members - n_distinct)]
         return [*distinct[:n_distinct], *patches]
 
 
 def _plain(guide: Guide, k: int | None, seed: int) -> Verdict:
-    labels = from_labels(guide.block.codes, k, seed, guide.weights)
-    return Verdict(labels, np.ones(len(guide.weights)), "diffusion")
+    plain = from_labels(guide.block.codes, k, seed, guide.weights)
+    return Verdict(plain.labels, np.ones(len(guide.weights)), plain.strategy)
 
 
 def _by_cuts_if_clear(n_features: int, guide: Guide, k: int, seed: int) -> Verdict:

@@ -6,11 +6,13 @@ that follows from its two rates (Newman 2016).
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import _tuning_features
+from .._model.result import Consensus
 from .._solvers.graph import Graph, compact
 from .guide import Guide, rounded
 
@@ -103,7 +105,7 @@ def _concur(graph: Graph, agreement: np.ndarray, labels: np.ndarray) -> bool:
 
 
 def communities(
-    guide: Guide, k: int | None, from_labels: Callable[[np.ndarray], np.ndarray]
+    guide: Guide, k: int | None, from_labels: Callable[[np.ndarray], Consensus]
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Return the labels and the members' qualities, or None if the model does not suit the graph.
 
@@ -116,8 +118,8 @@ def communities(
     agreement = guide.agreement(weights)
     scaled = graph.scaled(_tuning_features.COMMUNITY_EDGE_FLOOR + agreement)
 
-    def score(labels: np.ndarray) -> float:
-        return _saving(graph.cuts(labels), labels) - _unexplained(guide, labels)
+    def score(labels: np.ndarray, witnesses: int = 1) -> float:
+        return _saving(graph.cuts(labels), labels) - witnesses * _unexplained(guide, labels)
 
     best, most, worse = None, -math.inf, 0
     for labels in _ladder(graph, scaled, k):
@@ -129,7 +131,13 @@ def communities(
     if best is None:
         return None
     candidates = [best, graph.groups(Planted.of(*graph.cuts(best)).resolution, best)]
-    if _saving(graph.cuts(best), best) < _tuning_features.CLEAR_COMMUNITIES * len(graph):
-        candidates.append(compact(from_labels(weights)))
-    best = max((x for x in candidates if k in (None, x.max() + 1)), key=score)
+    witnesses = 1
+    if _unexplained(guide, best) > _tuning_features.LITTLE_UNEXPLAINED * len(graph):
+        plain = from_labels(weights)
+        candidates.append(compact(plain.labels))
+        # Members made from the graph repeat it; those that err independently add to it.
+        if plain.strategy == "likelihood":
+            witnesses = _tuning_features.INDEPENDENT_WITNESSES
+    fitting = (labels for labels in candidates if k in (None, labels.max() + 1))
+    best = max(fitting, key=partial(score, witnesses=witnesses))
     return (best, qualities) if _concur(graph, agreement, best) else None

@@ -132,9 +132,9 @@ def _sample(voters: Voters, k: int | None, seed: int) -> np.ndarray:
     return drawn_rows(n, size, seed)
 
 
-def from_labels(codes: np.ndarray, k: int | None, seed: int, weights: np.ndarray) -> np.ndarray:
+def from_labels(codes: np.ndarray, k: int | None, seed: int, weights: np.ndarray) -> Consensus:
     options = Options(weights, 0, (0,), random_state=seed, progress=False)
-    return run(DEFAULT, codes, k, options).labels
+    return run(DEFAULT, codes, k, options)
 
 
 def _by_communities_or_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
@@ -148,7 +148,7 @@ def by_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
     if k is None:
         # Cuts tell good members from bad ones, but say little of how many clusters there are.
         qualities = np.minimum(qualities, _tuning_features.GOOD_QUALITY * min(qualities.max(), 1))
-        labels = from_labels(guide.block.codes, None, seed, guide.weights * qualities)
+        labels = from_labels(guide.block.codes, None, seed, guide.weights * qualities).labels
         return Verdict(labels, qualities, "cuts", 0)
     # A finer member can say less about which k clusters are right.
     qualities = qualities * rounded(np.minimum(k / guide.ks, 1))
@@ -156,7 +156,7 @@ def by_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
     own = judge.rate(cuts) * _tuning_features.OWN_CUT_WEIGHT * math.fsum(guide.weights)
     weights = np.append(guide.weights * qualities, own)
     block = block_of([*guide.members, *cuts])
-    labels = from_labels(block.codes, k, seed, weights)
+    labels = from_labels(block.codes, k, seed, weights).labels
     # A tree of random walks can lose what only a few, heavy members agree on.
     linked = majority_clusters(block, weights, k=k, exact=False)[0]
     if judge.cost(linked) < _tuning_features.CLEARLY_LESS_CUT * judge.cost(labels):
