@@ -38,25 +38,28 @@ def head_of(text: str) -> str:
 
 def find_table(head: str, separator: str) -> tuple[int, int, list[Row]]:
     """Return the number of title rows, the width, and the table's rows below them."""
-    if not (rows := [row for _, row in read_rows(head, separator)]):
+    lines = dict(read_rows(head, separator))
+    if not (rows := list(lines.values())):
         raise ValueError("the file is empty")
     top, width = 0, max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])[0]
-    while rows[top + 1 :] and _is_title(rows[top:], width):
+    gaps = [below - above > 1 for above, below in pairwise(lines)]
+    while rows[top + 1 :] and _is_title(rows[top:], width, gaps[top]):
         top += 1
     if len(rows[top]) == width - 1:
         rows[top].insert(0, "")  # R leaves out the name above its row names.
     return top, width, rows[top:]
 
 
-def _is_title(rows: list[Row], width: int) -> bool:
+def _is_title(rows: list[Row], width: int, is_set_off: bool) -> bool:
     row, is_text = rows[0], not is_number(rows[0][0])
     if len(row) != width:
         names_rows = 1 < len(row) == width - 1 and not row[0].startswith("#")
         return (is_text and not names_rows) or _has_names(rows[1:])
     # A spreadsheet pads its title to the table's width.
     is_sparse = 2 * sum(map(bool, row)) <= sum(map(bool, _columns(rows[1:])))
-    # In a single column, only a name below it tells a title from the header.
-    is_above = width == 1 and _has_names(rows[1:]) and _is_closed([_shape(x) for x, *_ in rows[2:]])
+    # In a single column, only a name below it tells a title from the header. Among words, that
+    # name may be a rare label.
+    is_above = width == 1 and _has_names(rows[1:]) and (is_set_off or len(set(_shapes(rows))) == 1)
     return is_text and (is_sparse or is_above) and bool(row[0].strip()) and _has_names(rows)
 
 
@@ -95,6 +98,11 @@ def _columns(rows: list[Row]) -> list[Row]:
     return [[x for x in map(str.strip, cells) if x.lower() not in MISSING] for cells in columns]
 
 
+def _shapes(rows: list[Row]) -> Row:
+    """Those of the first column, below a possible title and header."""
+    return [_shape(cell) for column in _columns(rows[2:])[:1] for cell in column]
+
+
 def _is_closed(values: Row) -> bool:
     """Whether so few values stand alone that a new one would be a surprise."""
     return list(Counter(values).values()).count(1) < MOST_LONE_SHARE * len(values)
@@ -127,6 +135,8 @@ def is_header(rows: list[Row], named: Collection[str]) -> bool | None:
     words = {cell for cell in row if cell and not is_number(cell)}
     if not columns:
         return bool(words)
+    if len(row) == 1 and _is_closed(_shapes(rows)) and _has_names(rows) and _has_names(rows[1:]):
+        return bool(words.intersection(named)) or None
     has_index = not row[0] and len(set(columns[0])) == len(rows) - 1 > 1
     if has_index or _has_names(rows) or words.intersection(named):
         return True
@@ -142,7 +152,15 @@ def is_header(rows: list[Row], named: Collection[str]) -> bool | None:
     if (surprise and len(rows) > ROWS_TO_JUDGE_HEADER) or (steps == {1} and over_fractions):
         return True
     rising = len(numbers) > 2 and min(steps) > 0 and unseen and rows[0] not in rows[1:]
-    return None if hinted or rising or any(unseen) else False
+    return None if hinted or rising or any(unseen) or _counts_columns(rows) else False
+
+
+def _counts_columns(rows: list[Row]) -> bool:
+    """Whether the first row runs as c1, c2, c3 do, and no sample does."""
+    stem = re.sub(r"\d+$", "", rows[0][-1])
+    cells = [cell for cell in rows[0] if cell.startswith(stem)]
+    runs = ([f"{stem}{j + first}" for j in range(len(cells))] for first in (0, 1))
+    return len(cells) > 1 and cells in runs and rows[0] not in rows[1:]
 
 
 def is_more_names(rows: list[Row]) -> bool | None:
