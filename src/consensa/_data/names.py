@@ -4,6 +4,7 @@ Names are a pandas Index where pandas gave them, and otherwise a 1-D NumPy array
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,12 @@ def as_names(names: Any) -> Any:
         return from_columns([names], [names.name])
     if np.ndim(names) != 1 and not isinstance(names, list):
         raise ValueError("id must be the name of a column, or 1D with one name a sample.")
-    return names if is_a(names, "pandas", "Index") else _array(names).copy()
+    if is_a(names, "pandas", "Index"):
+        return names
+    # As objects, NumPy's times would be bare numbers.
+    if (level := np.asarray(_level(names))).dtype.kind in "mM":
+        return from_columns([level], [None])
+    return _array(level).copy()
 
 
 def unless_row_counts(index: Any) -> Any:
@@ -72,7 +78,10 @@ def _level(column: Any) -> Any:
     if hasattr(column, "to_pylist"):
         return name_array(column.to_pylist())
     array = name_array(list(column)) if isinstance(column, list | tuple) else np.asarray(column)
-    return array.astype(str) if array.dtype.kind == "S" else array
+    if len(array) and isinstance(array[0], bytes):
+        with suppress(UnicodeError, AttributeError):  # Binary keys stay as they are.
+            return name_array([name.decode() for name in array.tolist()])
+    return array
 
 
 def positions(names: Any, onto: Any, what: str) -> np.ndarray | None:

@@ -104,6 +104,8 @@ def check_not_long(
     if source.n_members not in _tuning_data.LONG_TABLE_COLUMNS:
         return
     n, counts = source.n_samples, source.vocabulary.n_labels.tolist()
+    if sum(k < n for k in counts) < 3:  # Labels recur, as samples and members do.
+        return
     most_cells = min(n / _tuning_data.LONG_TABLE_FILL, n * n / 2 / _tuning_data.LONG_TABLE_REPEATS)
     for a, b in permutations(range(len(counts)), 2):
         is_grid = counts[b] <= counts[a] < n <= counts[a] * counts[b] <= most_cells

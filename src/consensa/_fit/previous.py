@@ -1,6 +1,6 @@
 """Carry the names of an earlier result, saved model or labelling over to new clusters."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,22 +17,37 @@ from .rules import disagreement, shares
 from .tally import tally
 
 
-def lasting_names(
-    previous: Any, after: Clustering, ensemble: Ensemble | None
-) -> tuple[ClusterNames, np.ndarray]:
-    """Return the names of the clusters of `after`, and the place of each among them."""
+class Earlier(NamedTuple):
+    """`previous`, its `places` on the new samples, and the least number that was never a name."""
+
+    before: Clustering
+    places: np.ndarray
+    unused: int
+
+
+def read_previous(previous: Any, index: Any, n: int, ensemble: Ensemble | None) -> Earlier:
+    """Needs no fit, so that a `previous` that does not suit is refused before the work."""
+    if isinstance(previous, Earlier):
+        return previous
     labeller = previous._labeller if isinstance(previous, Consensus) else None
-    if labeller is not None and ensemble is not None and not _can_join(previous, after):
+    if labeller is not None and ensemble is not None and not _can_join(previous, index, n):
         before = Clustering(_predicted(labeller, ensemble), labeller.names.labels, None)
     else:
-        before = Clustering.of(previous, "previous", after)
+        before = Clustering.of(previous, "previous", n if index is None else None)
     unused = _unused_number(before.names)
     if isinstance(previous, Consensus) and previous._names is not None:
         unused = max(unused, previous._names.unused)
     elif not len(before.names):
         raise ValueError("previous has no labels to take names from.")
+    return Earlier(before, before.onto(index, n, "previous"), unused)
 
-    rows, columns, _ = Succession.of(before, after, "previous").continuing()
+
+def lasting_names(
+    previous: Any, after: Clustering, ensemble: Ensemble | None
+) -> tuple[ClusterNames, np.ndarray]:
+    """Return the names of the clusters of `after`, and the place of each among them."""
+    before, earlier, unused = read_previous(previous, after.index, len(after.places), ensemble)
+    rows, columns, _ = Succession.of(before, earlier, after).continuing()
     is_new = np.ones(len(after.names), bool)
     is_new[columns] = False
     fresh = range(unused, unused + len(is_new) - len(columns))
@@ -43,11 +58,10 @@ def lasting_names(
     return ClusterNames.of(names[order], fresh.stop), places
 
 
-def _can_join(previous: Consensus, after: Clustering) -> bool:
+def _can_join(previous: Consensus, index: Any, n: int) -> bool:
     if previous._labels is None:
         return False
-    named = previous.index is not None and after.index is not None
-    return named or len(previous.labels) == len(after.places)
+    return (previous.index is not None and index is not None) or len(previous.labels) == n
 
 
 def _unused_number(names: np.ndarray) -> int:

@@ -8,6 +8,7 @@ from .._checks import one_of
 from .._data.cells import Cells
 from .._data.ensemble import numbered_labels
 from .._data.factorize import as_missing_label, name_array
+from .._data.labellings import listed
 from .._data.missing import main_mark, marks_of
 from .._data.names import names_of
 from .._scores.tables import cells_of
@@ -43,7 +44,7 @@ def align(
     ['a', 'a', 'b', 'b', 'b']
     """
     one_of(surplus, ("nearest", "new"), "surplus")
-    missing = as_missing_label(missing_label)
+    labels, missing = listed(labels), as_missing_label(missing_label)
     own, own_names = numbered_labels(labels, None, None, missing, "labels")
     theirs, names = numbered_labels(reference, len(own), names_of(labels), missing, "reference")
     if not len(names):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._data.cells import Cells
+from .._data.labellings import listed
 from .._scores.succession import Clustering, Succession
 
 _EVENTS = ("kept", "split", "merged", "new", "gone")
@@ -114,11 +115,12 @@ def transitions(before: Any, after: Any) -> Transitions:
     merged       b      z       2            2           4        yes
     merged       c      z       2            2           4         no
     """
-    later = Clustering.of(after, "after")
-    earlier = Clustering.of(before, "before", later)
+    later = Clustering.of(after := listed(after), "after")
+    n = len(later.places)
+    earlier = Clustering.of(before, "before", n if later.index is None else None)
     if earlier.index is None and later.index is not None:
-        later = Clustering.of(after, "after", earlier)
-    succession = Succession.of(earlier, later, "before")
+        later = Clustering.of(after, "after", n := len(earlier.places))
+    succession = Succession.of(earlier, earlier.onto(later.index, n, "before"), later)
     events, (rows, columns, shared) = _events(succession)
     successors = np.full(len(earlier.names) + 1, -2)
     continuing = succession.continuing()

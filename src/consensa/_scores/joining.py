@@ -1,15 +1,15 @@
 """Put what a score is given on the same samples: by name where both sides have names."""
 
 import warnings
-from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._checks import is_a
 from .._data.ensemble import is_deferred, numbered_labels
-from .._data.factorize import FractionalLabels, as_vector, name_array
-from .._data.labellings import is_dask, is_list_of_sets, labels_and_names
+from .._data.factorize import FractionalLabels, as_vector, factorize, name_array
+from .._data.labellings import is_dask, is_list_of_sets, is_result, labels_and_names, listed
 from .._data.matrices import as_features, is_anndata, is_sparse, take
 from .._data.names import names_of, positions, rows_by_name
 
@@ -20,11 +20,6 @@ class Joined(NamedTuple):
     a: Any
     b: Any
     names: Any
-
-
-def listed(labels: Any) -> Any:
-    """NetworkX gives some communities as a generator, which can be read only once."""
-    return list(labels) if isinstance(labels, Iterator) else labels
 
 
 def joined(a: Any, b: Any, what: tuple[str, str], shared_only: bool = False) -> Joined:
@@ -50,7 +45,15 @@ def joined(a: Any, b: Any, what: tuple[str, str], shared_only: bool = False) -> 
 def joined_as_in_scikit_learn(a: Any, b: Any, what: tuple[str, str]) -> Joined:
     if is_a(a, "pandas", "Series") and is_a(b, "pandas", "Series"):
         return Joined(as_vector(a, what[0]), as_vector(b, what[1]), None)
-    return joined(a, b, what, shared_only=True)
+    return joined(_unnamed(a), _unnamed(b), what, shared_only=True)
+
+
+def _unnamed(labels: Any) -> Any:
+    """Text names put None for -1, which scikit-learn refuses; but names must change no score."""
+    if not is_result(labels) or getattr(labels.labels, "dtype", None) != np.dtype(object):
+        return labels
+    numbers, _ = factorize(labels.labels, None, "labels")
+    return SimpleNamespace(labels=numbers, index=labels.index)
 
 
 def _vector(labels: Any, other: Any, what: str) -> tuple[Any, Any]:
@@ -106,7 +109,7 @@ def labelled_rows(X: Any, labels: Any) -> tuple[Any, np.ndarray, np.ndarray | No
 
     Rows are left out only where the labelling names a part of them, and nothing else.
     """
-    labels = listed(labels)
+    labels = _unnamed(listed(labels))
     names = names_of(X) if is_anndata(X) or hasattr(X, "iloc") else None
     if not is_deferred(X) or hasattr(X, "columns"):
         X = as_features(X)

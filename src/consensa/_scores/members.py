@@ -8,12 +8,12 @@ import numpy as np
 from .._data.block import Block
 from .._data.cells import Cells, Counts
 from .._data.ensemble import Ensemble, numbered_labels
-from .._data.labellings import is_list_of_sets, labels_and_names
+from .._data.labellings import is_list_of_sets, labels_and_names, listed
 from .._data.names import names_of, positions
 from .._data.orientation import check_length
 from .._data.sources import Source
 from .formulas import ratio
-from .joining import listed, sample_weights
+from .joining import sample_weights
 from .tables import Tables, weighted_cells
 
 

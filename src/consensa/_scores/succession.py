@@ -9,6 +9,7 @@ import numpy as np
 from .. import _tuning_result
 from .._data.cells import Cells
 from .._data.ensemble import numbered_labels
+from .._data.labellings import listed
 from .._data.names import names_of, positions
 from .._data.orientation import check_length
 from .._solvers.assignment import best_matches
@@ -26,16 +27,26 @@ class Clustering(NamedTuple):
     index: Any
 
     @classmethod
-    def of(cls, labels: Any, what: str, beside: "Clustering | None" = None) -> "Clustering":
-        """Read all of a labelling in any form, and put its clusters in order of name."""
+    def of(cls, labels: Any, what: str, n: int | None = None) -> "Clustering":
+        """Read all of a labelling in any form, and put its clusters in order of name.
+
+        `n` is the number of samples on the other side, where those have no names.
+        """
+        labels = listed(labels)
         if "label" in getattr(labels, "columns", ()):  # As from `Consensus.to_frame`.
             labels = labels["label"]
-        n = len(beside.places) if beside is not None and beside.index is None else None
         numbers, names = numbered_labels(labels, n, None, _NO_CLUSTER, what)
         order = name_order(names)
         places = np.full(len(names) + 1, -1, np.int32)
         places[order] = np.arange(len(names))
         return cls(places[np.asarray(numbers)], names[order], None if n else names_of(labels))
+
+    def onto(self, index: Any, n_samples: int, what: str) -> np.ndarray:
+        """The places of other samples, found by name or else by position."""
+        rows = positions(self.index, index, what)
+        places = self.places if rows is None else np.append(self.places, np.int32(-1))[rows]
+        check_length(len(places), n_samples, None, what)
+        return places
 
     def sizes(self) -> np.ndarray:
         return np.bincount(self.places + 1, minlength=len(self.names) + 1)[1:]
@@ -57,11 +68,8 @@ class Succession:
     sizes_after: np.ndarray
 
     @classmethod
-    def of(cls, before: Clustering, after: Clustering, what: str) -> "Succession":
-        earlier, rows = before.places, positions(before.index, after.index, what)
-        if rows is not None:
-            earlier = np.append(earlier, np.int32(-1))[rows]
-        check_length(len(earlier), len(after.places), None, what)
+    def of(cls, before: Clustering, earlier: np.ndarray, after: Clustering) -> "Succession":
+        """`earlier` is `before`, put onto the samples of `after`."""
         flows = cells_of(earlier, after.places)
         # Ties in the matching then follow the clusters' names, and not the order of the rows.
         order = np.argsort(flows.rows.astype(np.int64) * len(after.names) + flows.columns)

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from .._data.labellings import listed
 from .._scores.coassociation import consensus_by_item
 from .._scores.crosstab import check_lengths, without_marks
 from .._scores.elements import similarity_by_sample
-from .._scores.joining import joined, listed, sample_weights
+from .._scores.joining import joined, sample_weights
 from .._scores.members import in_order_of, numbered_on
 from ._external import counts_unlabelled
 from ._members import as_ensemble, is_ensemble
