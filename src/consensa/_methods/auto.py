@@ -47,8 +47,8 @@ def auto(
 
     Examples
     --------
-    >>> cs.consensus([[0, 0, 1, 1], [1, 1, 0, 0]], method="auto").strategy
-    'likelihood'
+    >>> cs.consensus([[0, 0, 1, 1], [1, 1, 0, 0]], method="auto").labels
+    array([0, 0, 1, 1], dtype=int32)
     """
     options = Options.among(locals())
     if features is None and graph is None:
