@@ -172,9 +172,16 @@ def test_marks_are_judged_on_the_whole_member(
     assert numbered_labels(data[:, 0], 5, None, marks, "x")[0].tolist() == expected
 
 
-def test_signs_beside_noise_and_in_new_samples(tmp_path):
+@pytest.mark.parametrize("kind", [int, str])
+def test_minus_one_is_a_mark_for_all_once_a_member_shows_it(kind):
     data = [[-1, -1, -1, 1, 1], [0, 0, -1, 1, 1]]
-    assert members(data) == [[0, 0, 0, 1, 1], [0, 0, -1, 1, 1]]
+    assert members([list(map(kind, x)) for x in data]) == [[-1, -1, -1, 0, 0], [0, 0, -1, 1, 1]]
+    assert members([data[0], [-1] * 5])[0] == [0, 0, 0, 1, 1]
+
+
+def test_signs_in_new_samples(tmp_path):
+    data = [[-1, -1, -1, 1, 1], [0, 0, 0, 1, 1]]
+    assert members(data) == [[0, 0, 0, 1, 1]] * 2
     cs.ivc(data, 2).save(tmp_path / "model")
     assert cs.load(tmp_path / "model").predict([[-1], [-1]]).tolist() == [0]
 

@@ -44,7 +44,8 @@ class Ensemble:
         The axis along which samples run. Required if members outnumber samples.
     missing_label : label, list of labels or None, default -1
         Means "no vote", as NaN, None, null and masked entries always do. The default also covers
-        HDBSCAN's -2 and -3, and spares a member whose only labels are -1 and 1; a list is exact.
+        HDBSCAN's -2 and -3, and spares members whose only labels are -1 and 1, unless another
+        has -1 as a mark; a list is exact.
 
     Attributes
     ----------

@@ -2,7 +2,8 @@
 
 NaN, None and their like always do. Beyond them, `missing_label` is None, one mark, or a tuple of
 marks; each counts in its text form too. A bare -1, the default, follows the conventions of
-clusterers: HDBSCAN's -2 and -3 are marks too, and a clustering into -1 and 1 has no mark.
+clusterers: HDBSCAN's -2 and -3 are marks too, and a clustering into -1 and 1 has no mark,
+unless another member shows that -1 is one.
 """
 
 from typing import Any
@@ -59,6 +60,11 @@ def marked(names: np.ndarray, starts: np.ndarray, missing_label: Any) -> np.ndar
     found = np.concatenate(
         [is_missing(own, missing_label) for own in np.split(names, starts[1:-1])]
     )
+    if missing_label == -1:
+        # A member that saw only the cluster called 1 looks like a clustering into -1 and 1.
+        minus_ones, sizes = is_missing(names, (-1,)), np.diff(starts)
+        if (found & minus_ones & (sizes > 1).repeat(sizes)).any():
+            found |= minus_ones
     return found if found.any() else None
 
 
