@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
+
+import consensa as cs
 
 WORDS = "mono\ndc\nT naive\n" * 8
 
@@ -21,3 +24,15 @@ def test_an_unclear_first_line_is_a_question(cli, text):
 def test_a_title_over_one_column_is_told_by_a_gap_or_by_numbers(cli, text):
     Path("f.csv").write_text(text)
     assert "Read 24 samples" in cli("combine f.csv -k 2").stderr
+
+
+def test_labels_that_differ_by_leading_zeros_stay_apart(cli):
+    Path("f.csv").write_text("a,b\n" + "1,1\n01,01\n001,001\n" * 8)
+    assert "3 clusters" in cli("combine f.csv").stderr
+
+
+def test_a_results_frame_is_one_clustering(cli):
+    frame = pd.DataFrame({"a": [0, 1, 2] * 8, "b": [0, 1, 2] * 8}).rename(index="s{}".format)
+    cs.ivc(frame.rename_axis("cell"), 3).to_frame().to_csv("result.csv")
+    frame.rename_axis("cell").to_csv("f.csv")
+    assert "3 members" in cli("combine f.csv result.csv --id cell").stderr

@@ -61,6 +61,10 @@ def labels_of(table: Table, key: str, missing: Sequence[str], known: Collection[
     wholes = np.full(len(names), None)
     wholes[plain] = numpy_of(texts.filter(plain).cast(pa.int64()))
     wholes[numeric & ~plain] = list(map(_whole, names[numeric & ~plain]))
+    # Paths in a tree, such as 01 and 001, differ by their zeros alone.
+    padded = _matches(texts, r"^0\d+$")
+    if padded.any() and len(set(wholes[padded | plain])) < np.count_nonzero(padded | plain):
+        wholes[padded], numeric[padded] = None, False
     absent = numpy_of(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING)))
     for mark in map(str.strip, missing):
         number = _whole(mark) if re.match(_NUMBER, mark) else None

@@ -16,6 +16,7 @@ from ._cells import ids_of, is_blank
 from ._table import Table, listed
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
+_RESULT_COLUMNS = ["label", "confidence"]
 _TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 
@@ -43,8 +44,10 @@ def _take_own(table: Table, wanted: Sequence[str]) -> bool:
     columns, index = table.columns, None
     names = [name for item in wanted for name in (item, *item.split(","))]
     keys = [key for name in names for key in table.find(name.removeprefix(table.prefix))]
-    if list(columns) in (["label", "confidence"], ["id", "label", "confidence"]):
+    # A result, as `combine` or `to_frame` gives it, perhaps after its ids.
+    if _RESULT_COLUMNS in (own := [name for name in columns if name != "support"], own[1:]):
         del columns["confidence"]
+        columns.pop("support", None)
         # In a result, -1 is no label even beside a lone 1.
         unlabelled = pc.equal(columns["label"].cast(pa.string()), "-1")
         columns["label"] = pc.if_else(unlabelled, None, columns["label"])

@@ -45,11 +45,11 @@ def _samples_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: R
     if header and [i for i, row in enumerate(body) if not "".join(row).strip(" -=()[]")] == [0]:
         raise ValueError(f"line {line + 1} has only dashes, and may be no sample: remove it")
     content = text[next(islice(layout.LINE.finditer(text), line, None)).start() :].encode()
-    # Labels are read fastest as numbers; but in what may be ids, 007 is not 7.
+    # Labels are read fastest as numbers; but in ids and paths, 007 is not 7.
     are_labels = [
         name not in named
         and len(set(cells)) < len(cells)
-        and re.fullmatch(r"[\d-]*", "".join(cells))
+        and re.fullmatch(r"(?!.*,0\d)[\d,-]*", ",".join(("", *cells)))
         for name, cells in by_name(names, list(zip(*body, strict=True))).items()
     ]
     with suppress(pa.ArrowInvalid):
