@@ -64,3 +64,5 @@ GOOD_QUALITY = 0.25
 CLEARLY_LESS_CUT = 0.85
 # The log contrast that isolation alone can give a cluster: less than that of two touching blobs.
 MOST_APART = 1.5
+# A row that was not drawn follows most of so many drawn ones, as one alone is noisy.
+VOTING_NEIGHBOURS = 7

@@ -151,20 +151,22 @@ def fit_mix(
     rows = drawn_rows(X.shape[0], size, seed)
     count = _tuning_features.N_NEIGHBOURS if k else _tuning_features.MOST_NEIGHBOURS
     sample, landmarks = Sample(X[rows], np.random.default_rng(seed), count), Landmarks.of(X[rows])
-    nodes = landmarks.find(X)
     if n_members is None:
         n_members = _tuning_features.MIX_MEMBERS[k is None]
     positive_int(n_members, "n_members")
     # Copies of a row all follow one of them.
-    distinct = compact(nodes[rows].astype(np.int32))
+    distinct = compact(landmarks.find(sample.X).astype(np.int32))
     if k == 1 or distinct.max() < (k or 3):
-        ensemble = ensemble_of(distinct[nodes][:, None].repeat(n_members, axis=1), names)
+        ensemble = ensemble_of(distinct[landmarks.find(X), None].repeat(n_members, axis=1), names)
         result = run(DEFAULT, ensemble, k, Options(random_state=seed))
-        return ensemble, result, partial(_follow, landmarks, result.labels[rows])
+        return ensemble, result, partial(_follow, landmarks, None, result.labels[rows])
     with one_thread():
         members = sample.members(k, n_members) if k else sample.members_without_k(n_members)
     decide: Callable[..., Verdict] = partial(_by_cuts_if_clear, X.shape[1]) if k else _plain
     verdict = decide(Guide(sample.graph, block_of(members), np.ones(n_members)), k, seed)
+    # Among all rows, a vote would only cost the smallest clusters their borders.
+    voting = verdict.labels if len(rows) < X.shape[0] else None
+    nodes = landmarks.find(X, voting)
     smallest = np.min_scalar_type(-1 - np.max(members))
     ensemble = ensemble_of(np.transpose(members).astype(smallest, order="C")[nodes], names)
     labels = compact(verdict.labels[nodes])
@@ -173,8 +175,10 @@ def fit_mix(
         verdict.qualities / verdict.qualities.max(), verdict.strategy,
         partial(relabel, decide, sample.graph, rows, nodes, int(labels.max()) + 1),
     )  # fmt: skip
-    return ensemble, result, partial(_follow, landmarks, result.labels[rows])
+    return ensemble, result, partial(_follow, landmarks, voting, result.labels[rows])
 
 
-def _follow(landmarks: Landmarks, labels: np.ndarray, X: Any) -> np.ndarray:
-    return labels[landmarks.find(X)]
+def _follow(
+    landmarks: Landmarks, voting: np.ndarray | None, labels: np.ndarray, X: Any
+) -> np.ndarray:
+    return labels[landmarks.find(X, voting)]

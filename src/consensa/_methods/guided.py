@@ -77,7 +77,7 @@ def guided(
                 weights = ensemble.weights * qualities
                 return run(DEFAULT, ensemble, k, options._replace(weights=weights))
             voted = np.asarray(voters.source.collect(_is_voted, bool))
-            nodes = np.where(voted, Landmarks.of(X[rows]).find(X), nodes)
+            nodes = np.where(voted, Landmarks.of(X[rows]).find(X, verdict.labels), nodes)
         nodes[rows] = np.arange(len(rows))
         labels = np.append(verdict.labels, np.int32(-1))[nodes]
         again = partial(relabel, decide, links, rows, nodes, int(labels.max()) + 1)

@@ -111,15 +111,32 @@ class Landmarks:
 
     @classmethod
     def of(cls, points: Any) -> "Landmarks":
-        n, d = points.shape
-        whole = d <= _tuning_features.TREE_DIMENSIONS or n <= _tuning_features.POINTS_PER_SEARCH
-        anchors = points[np.arange(0, n, n if whole else math.isqrt(n))]
-        return cls(points, anchors, nearest(anchors, points, 1)[1][:, 0])
+        from scipy.sparse import csr_array
 
-    def find(self, queries: Any) -> np.ndarray:
+        n, d = points.shape
+        if d <= _tuning_features.TREE_DIMENSIONS or n <= _tuning_features.POINTS_PER_SEARCH:
+            return cls(points, points[:1], np.zeros(n, np.int32))
+        # Steps of k-means, as means part the clusters better than single, noisy points do.
+        anchors = points[:: math.isqrt(n)]
+        for _ in range(3):
+            cells = nearest(anchors, points, 1)[1][:, 0]
+            shares = 1 / np.bincount(cells)[cells]
+            anchors = (csr_array((shares, (cells, np.arange(n)))) @ points)[np.unique(cells)]
+        used, cells = np.unique(nearest(anchors, points, 1)[1][:, 0], return_inverse=True)
+        return cls(points, anchors[used], cells)
+
+    def find(self, queries: Any, labels: np.ndarray | None = None) -> np.ndarray:
+        """Given the points' labels, find one whose label is the usual one around the query."""
         cells = nearest(self.anchors, queries, 1)[1][:, 0]
         order, found = cells.argsort(kind="stable"), np.empty(len(cells), np.int64)
         for rows in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
             own = np.flatnonzero(self.cells == cells[rows[0]])
-            found[rows] = own[nearest(self.points[own], queries[rows], 1)[1][:, 0]]
+            k = 1 if labels is None else min(_tuning_features.VOTING_NEIGHBOURS, len(own))
+            distances, places = nearest(self.points[own], queries[rows], k)
+            best: Any = 0
+            if labels is not None:
+                near = labels[own][places]
+                votes = (near[:, :, None] == near[:, None]).sum(axis=2, dtype=np.uint8)
+                best = np.where(distances[:, 0] > 0, votes.argmax(axis=1), 0)
+            found[rows] = own[places[np.arange(len(rows)), best]]
         return found
