@@ -36,38 +36,38 @@ if TYPE_CHECKING:
     from ._threads import runtime_info
     from .metrics._stability import coassociation
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that importing the package costs next to nothing.
 _SUBMODULES = ("compat", "metrics", "plot")
 _NAMES = {
-    "_threads": ("runtime_info",),
     "_comparison": ("Comparison", "compare"),
     "_data.ensemble": ("Ensemble",),
     "_features.estimators": ("ConsensusClustering", "LabelConsensus"),
     "_features.members": ("make_ensemble",),
+    "_features.resolution": ("ResolutionSelection", "select_resolution"),
+    "_features.selection": ("select_k",),
+    "_features.selection_result": ("KSelection",),
+    "_features.sites": ("SiteReport", "read_reports", "site_report"),
+    "_methods.align": ("align",),
     "_methods.auto": ("auto",),
-    "_methods.majority_linkage": ("majority_linkage",),
-    "_methods.transitions": ("Transitions", "transitions"),
     "_methods.dispatch": ("consensus",),
     "_methods.graph": ("cspa", "hbgf", "lwgp"),
     "_methods.hgpa": ("hgpa",),
-    "_methods.mcla": ("mcla",),
     "_methods.linkage": ("eac", "lwea"),
     "_methods.majority": ("majority_vote", "weighted_vote"),
-    "_methods.align": ("align",),
+    "_methods.majority_linkage": ("majority_linkage",),
+    "_methods.mcla": ("mcla",),
     "_methods.median": ("median_partition",),
     "_methods.mixture": ("mixture",),
     "_methods.similarity": ("ipc",),
     "_methods.site_weights": ("davies_bouldin_weights",),
+    "_methods.transitions": ("Transitions", "transitions"),
     "_methods.voting": ("ipvc", "ivc"),
-    "metrics._stability": ("coassociation",),
-    "_model.result": ("Consensus", "load"),
-    "_features.resolution": ("ResolutionSelection", "select_resolution"),
-    "_features.selection": ("select_k",),
-    "_features.selection_result": ("KSelection",),
     "_model.prototypes": ("FeatureModel",),
-    "_features.sites": ("SiteReport", "read_reports", "site_report"),
+    "_model.result": ("Consensus", "load"),
+    "_threads": ("runtime_info",),
+    "metrics._stability": ("coassociation",),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
@@ -114,7 +114,7 @@ __all__ = [
     "site_report",
     "transitions",
     "weighted_vote",
-]  # fmt: skip
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -54,7 +54,7 @@ __all__ = [
     "sparse_counts",
     "sparse_votes",
     "walk",
-]  # fmt: skip
+]
 
 LEVELS = ("baseline", "avx2", "avx512")[: runtime.best_cpu_level() + 1]
 # Fixed for the process: Python would hand back the first module loaded under a kernel's name.
