@@ -1,6 +1,7 @@
 """Public data sets, read from the folder that CONSENSA_DATA names, and the protocols on them.
 
-The folder holds pools/*.npz (`members`, `truth`) and features/*.npz (`X`, `truth`).
+The folder holds pools/*.npz (`members`, `truth`), features/*.npz (`X`, `truth`) and
+families/*/*.npz (`members` or `X`, and `truth`).
 """
 
 import os

@@ -1,11 +1,14 @@
-"""Other packages' calls, by name. Each entry imports its package and returns the function."""
+"""The calls that ours are timed against. Each entry imports its package and returns a function."""
 
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+
+import consensa as cs
 
 
 def one_hot(labels: Any) -> sparse.csr_matrix:
@@ -54,6 +57,31 @@ def _scipy_lwea() -> Callable[..., Any]:
     return lwea
 
 
+def _scipy_components(labels: np.ndarray, _: int) -> np.ndarray:
+    """Sort each member, keep the neighbours that a majority joins, and take the components."""
+    links = []
+    for member in labels.T:
+        order = member.argsort(kind="stable")
+        pairs = np.stack([order[:-1], order[1:]])[:, np.diff(member[order]) == 0]
+        votes = (labels[pairs[0]] == labels[pairs[1]]).sum(axis=1)
+        links.append(pairs[:, 2 * votes > labels.shape[1]])
+    ends = np.hstack(links)
+    graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), (len(labels),) * 2)
+    return sparse.csgraph.connected_components(graph, directed=False)[1]
+
+
+def _er_evaluation(kind: str) -> Callable[..., Any]:
+    """Its B-cubed is a mean over entities, not over records: other values, from the same work."""
+    module = import_module("er_evaluation")
+    scores = [getattr(module, f"{kind}_{name}") for name in ("precision", "recall")]
+    return lambda truth, found: [score(found, truth) for score in scores]
+
+
+def _factorize(table: Any) -> list[Any]:
+    columns = table.T if isinstance(table, np.ndarray) else map(table.get, table)
+    return [pd.factorize(column) for column in columns]
+
+
 def _pyckmeans() -> Callable[..., Any]:
     from pyckmeans import CKmeans
 
@@ -72,6 +100,15 @@ _PEERS: dict[str, Callable[[], Callable[..., Any]]] = {
     "pyckmeans": _pyckmeans,
     "cchbgf": lambda: import_module("ccHBGF").find_consensus,
     "genieclust": lambda: import_module("genieclust").compare_partitions.adjusted_rand_score,
+    "er-evaluation:bcubed": lambda: _er_evaluation("b_cubed"),
+    "er-evaluation:pair_scores": lambda: _er_evaluation("pairwise"),
+    "SciPy components": lambda: _scipy_components,
+    "pandas factorize": lambda: _factorize,
+    "pandas concat": lambda: lambda series: pd.concat(series, axis=1),
+    "pandas pivot": lambda: lambda long: long.pivot(index="id", columns="run", values="value"),
+    "NumPy argsort": lambda: lambda arrays: [array.argsort() for array in arrays],
+    "our ARI": lambda: cs.metrics.adjusted_rand_score,
+    "our ipvc": lambda: cs.ipvc,
 }
 
 

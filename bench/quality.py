@@ -1,4 +1,4 @@
-"""Mean ARI of each method on real pools, on pools made here, and on planted families."""
+"""Mean ARI of each method on real pools, on pools made here, and on planted ensembles."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,16 +10,16 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import roc_auc_score
 
 import consensa as cs
-from consensa._methods.dispatch import METHODS
 from consensa.metrics import adjusted_rand_score as ari
 
 from . import datasets, peers
+from .cases import EVERY_METHOD
 from .timing import print_table
-from .workloads import planted
+from .workloads import miscounted, planted
 
 Draws = list[tuple[np.ndarray, np.ndarray]]
 
-FAMILIES: dict[str, dict[str, Any]] = {
+PLANTED: dict[str, dict[str, Any]] = {
     "70% redrawn": {"redrawn": 0.7},
     "falling sizes": {"redrawn": 0.4, "decay": 0.6},
     "14 random members": {"redrawn": [1] * 14 + [0.3] * 6},
@@ -45,36 +45,28 @@ def unequal_pools() -> Iterator[Draws]:
         yield list(datasets.draws(members, truth[kept]))
 
 
-def _methods_table(pools: dict[str, Draws]) -> dict[str, list[float]]:
-    runs: dict[str, Any] = {
-        name: f for name, f in METHODS.items() if name not in ("ipc", "weighted_vote")
-    }
-    runs["auto, k chosen"] = lambda labels, _: cs.consensus(labels)
-    runs |= {name: f for name in ("cchbgf", "kluster-fudge") if (f := peers.load(name))}
-    unequal = list(unequal_pools())
-    families = [[planted(2000, seed=s, **family) for s in range(5)] for family in FAMILIES.values()]
-    by_pool = {name: [mean_ari(f, draws) for draws in pools.values()] for name, f in runs.items()}
-    rows = (
-        [
-            name,
-            *(np.mean(x) if x else "" for x in (by_pool[name], [mean_ari(f, d) for d in unequal])),
-            *(mean_ari(f, draws) for draws in families),
-        ]
-        for name, f in runs.items()
-    )
-    print_table("Mean ARI", ["Method", "Real pools", "Unequal classes", *FAMILIES], rows)
-    return by_pool
+def _contenders() -> dict[str, Callable[..., Any]]:
+    runs = {name: f for name, f in EVERY_METHOD.items() if name not in ("ipc", "weighted_vote")}
+    runs["auto, no k"] = lambda labels, _: cs.consensus(labels)
+    return runs | {name: f for name in ("cchbgf", "kluster-fudge") if (f := peers.load(name))}
 
 
-def _share_with_k_found() -> float:
+def _mean_aris(sets: list[Draws]) -> dict[str, list[float]]:
+    with warnings.catch_warnings(action="ignore"):
+        return {name: [mean_ari(f, draws) for draws in sets] for name, f in _contenders().items()}
+
+
+def _shares_with_k_found(merging: bool) -> tuple[float, float]:
+    """Of 100 ensembles, the shares where the default, and the median member, have the true k."""
     rng, found = np.random.default_rng(1), []
-    for seed in range(200):
-        k, imbalance = int(rng.integers(2, 51)), rng.choice([1, 3, 10, 30, 100])
+    for seed in range(100):
+        k, imbalance = int(rng.integers(4, 51)), rng.choice([1, 3, 10, 30, 100])
         decay = imbalance ** (-1 / (k - 1))
         n = int(rng.choice([30, 100]) * imbalance * (decay ** np.arange(k)).sum()) + k
         labels, _ = planted(n, k=k, redrawn=rng.choice([0.1, 0.3, 0.5]), decay=decay, seed=seed)
-        found.append(cs.consensus(labels).n_clusters == k)
-    return float(np.mean(found))
+        ensemble = cs.Ensemble(miscounted(labels, merging, seed))
+        found.append([cs.consensus(ensemble).n_clusters == k, np.median(ensemble.n_clusters) == k])
+    return tuple(np.mean(found, axis=0))
 
 
 def _confidence_auc(seed: int) -> float:
@@ -110,16 +102,38 @@ def _median_gaps() -> Iterator[list[Any]]:
                 ]
 
 
-def report() -> None:
-    pools = {path.stem: datasets.pool_draws(path) for path in datasets.files("pools")}
-    with warnings.catch_warnings(action="ignore"):
-        by_pool = _methods_table(pools)
-    shown = [name for name in ("auto", "lwea", "mcla", "hbgf", "ipvc", "cchbgf") if name in by_pool]
+def report_pools() -> None:
+    if not (pools := {path.stem: datasets.pool_draws(path) for path in datasets.files("pools")}):
+        return
+    scores = _mean_aris([*pools.values()])
     print_table(
-        "Mean ARI by pool", ["Pool", *shown], zip(pools, *map(by_pool.get, shown), strict=True)
+        "Real pools", ["Method", "Mean ARI"], ((name, np.mean(x)) for name, x in scores.items())
+    )
+    shown = [name for name in ("auto", "lwea", "mcla", "hbgf", "ipvc", "cchbgf") if name in scores]
+    print_table(
+        "Mean ARI by pool", ["Pool", *shown], zip(pools, *map(scores.get, shown), strict=True)
+    )
+
+
+def report_unequal() -> None:
+    made = [[planted(2000, seed=seed, **shape) for seed in range(5)] for shape in PLANTED.values()]
+    rows = (
+        [name, *x[: len(made)], np.mean(x[len(made) :]) if x[len(made) :] else ""]
+        for name, x in _mean_aris([*made, *unequal_pools()]).items()
+    )
+    print_table("Mean ARI", ["Method", *PLANTED, "Unequal classes"], rows)
+
+
+def report_checks() -> None:
+    print_table(
+        "Share of 100 planted ensembles whose k is found",
+        ["Members", "The default", "The median member"],
+        [
+            ("split clusters", *_shares_with_k_found(False)),
+            ("merge clusters", *_shares_with_k_found(True)),
+        ],
     )
     checks = [
-        ("Planted ensembles whose k is found, of 200", _share_with_k_found()),
         (
             "AUC of confidence for right labels, 70% redrawn",
             np.mean([*map(_confidence_auc, range(5))]),
@@ -127,5 +141,8 @@ def report() -> None:
         ("ARI of ConsensusClustering on digits", np.mean([*map(_digits, range(5))])),
     ]
     print_table("The default method", ["Check", "Value"], checks)
+
+
+def report_medians() -> None:
     header = ["MCMC pool", "Draws", "Loss", "k", "Median partition", "Best of 500 draws"]
     print_table("Mean loss to all draws", header, _median_gaps())

@@ -1,4 +1,4 @@
-"""Memory, threads, data beyond memory, Dask, and the command line. Needs 3 GB of temporary disk."""
+"""Memory, data beyond memory, Dask, and the command line. Needs 3 GB of temporary disk."""
 
 import subprocess
 import sys
@@ -13,8 +13,8 @@ import numpy as np
 from sklearn.datasets import make_blobs
 
 import consensa as cs
-from consensa._methods.dispatch import METHODS
 
+from .cases import EVERY_METHOD
 from .timing import milliseconds, print_table, seconds
 from .workloads import planted
 
@@ -130,25 +130,32 @@ def _ratios(folder: Path, labels: np.ndarray) -> Iterator[list[str]]:
         yield [name, milliseconds(first), milliseconds(second), f"{first / second:.2f}"]
 
 
-def report() -> None:
+def report_memory() -> None:
     labels = planted(10**6)[0]
-    for method in METHODS.values():
+    for method in EVERY_METHOD.values():
         method(labels[:1000], 10)
-    rows = [[name, peak_megabytes(partial(method, labels, 10))] for name, method in METHODS.items()]
+    rows = [
+        [name, peak_megabytes(partial(method, labels, 10))] for name, method in EVERY_METHOD.items()
+    ]
     stable = planted(36_000, 100, missing=0.2)[0]
     pac = partial(cs.metrics.pac, stable)
     rows.append([f"exact PAC, 36,000 x 100 ({seconds(pac):.1f} s)", peak_megabytes(pac)])
     print_table("Peak memory at n = 1,000,000", ["Method", "MB beyond the input"], rows)
-    with tempfile.TemporaryDirectory() as name:
-        print_table("Pairs of timings", ["Pair", "ms", "ms", "Ratio"], _ratios(Path(name), labels))
-        array = _stored(Path(name), 100)
-        print_table(
-            "A mapped uint8 file",
-            ["Method", "n", "ms", "ns a sample", "With `out`", "Peak MB"],
-            _beyond_memory(array),
-        )
-        print_table(
-            "Two Dask workers, n = 50,000,000",
-            ["Method", "In process, ms", "Dask, ms", "Ratio"],
-            _on_dask(array),
-        )
+
+
+def report_overheads() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        rows = _ratios(Path(folder), planted(10**6)[0])
+        print_table("Pairs of timings", ["Pair", "ms", "ms", "Ratio"], rows)
+
+
+def report_stored() -> None:
+    header = ["Method", "n", "ms", "ns a sample", "With `out`", "Peak MB"]
+    with tempfile.TemporaryDirectory() as folder:
+        print_table("A mapped uint8 file", header, _beyond_memory(_stored(Path(folder), 100)))
+
+
+def report_dask() -> None:
+    header = ["Method", "In process, ms", "Dask, ms", "Ratio"]
+    with tempfile.TemporaryDirectory() as folder:
+        print_table("Two Dask workers, n = 50,000,000", header, _on_dask(_stored(Path(folder), 50)))

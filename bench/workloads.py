@@ -34,6 +34,18 @@ def planted(
     return np.ascontiguousarray(labels.T), truth
 
 
+def miscounted(labels: np.ndarray, merging: bool, seed: int = 0) -> np.ndarray:
+    """Let each member merge a fifth of its clusters into others, or split half of them in two."""
+    rng, k, labels = np.random.default_rng([seed, 2]), labels.max() + 1, labels.copy()
+    for member in labels.T:
+        order = rng.permutation(k)[member]
+        if merging:
+            member[:] = order % (k - max(1, k // 5))
+        else:
+            member[:] = order + k * ((order < k // 2) & (rng.random(len(member)) < 0.5))
+    return labels
+
+
 def singles(n: int, share: float, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """`planted` with 5% redrawn, where each member also sets a share of the samples alone."""
     labels, truth = planted(n, redrawn=0.05, seed=seed)
@@ -75,3 +87,12 @@ def records(n: int, m: int = 7, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
             np.where(alone, k - 1 + alone.cumsum(), joined)
         ]
     return labels, truth
+
+
+def cohort(sizes: list[int], n_genes: int = 1000, n_factors: int = 0, seed: int = 0) -> Any:
+    """Each subtype shifts 8% of the genes, and each factor correlates them all."""
+    rng, truth = np.random.default_rng(seed), np.arange(len(sizes)).repeat(sizes)
+    shifts = rng.choice([-1.5, 0, 1.5], (len(sizes), n_genes), p=[0.04, 0.92, 0.04])
+    factors = rng.normal(size=(len(truth), n_factors)) * 0.3 / np.arange(1, n_factors + 1) ** 0.5
+    noise = rng.normal(size=(len(truth), n_genes)) + factors @ rng.normal(size=(n_factors, n_genes))
+    return shifts[truth] + noise, truth

@@ -58,7 +58,12 @@ def _timed(name: str, jobs: Iterable[calls.Job]) -> Iterator[Cell]:
         }
         peer_times |= fresh
         peer = min(job.peers, key=peer_times.__getitem__, default="")
-        taken = seconds(job.call, 0.02, rest=0.15 if fresh else 0)
+        try:
+            taken = seconds(job.call, 0.02, rest=0.15 if fresh else 0)
+        except (ValueError, MemoryError) as error:
+            # A method may refuse input past its stated limit.
+            print(f"\n{job.name} refuses {name}: {error}")
+            continue
         yield Cell(job.name, name, job.size, taken, peer.partition(":")[0], peer_times.get(peer, 0))
 
 

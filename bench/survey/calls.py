@@ -14,19 +14,26 @@ from sklearn import metrics as sklearn_metrics
 import consensa as cs
 from consensa import compat, metrics, plot
 from consensa._methods.dispatch import METHODS
+from consensa._solvers.neighbours import neighbour_graph
 from consensa.cli._commands import consensa as command_line
 
 from .. import peers
-from ..cases import Call
+from ..cases import EVERY_METHOD, Call
 
 _VOTES = ("auto", "ivc", "ipvc", "ipc", "majority_vote", "weighted_vote")
 _GRAPHS = ("cspa", "mcla", "hbgf", "lwgp")
-_OF_FEATURES = ("davies_bouldin_score", "calinski_harabasz_score")
-_OF_LABELS_AND_MEMBERS = ("anmi", "member_agreement", "cluster_agreement", "rand_distance")
+_OF_FEATURES = (
+    "davies_bouldin_score",
+    "calinski_harabasz_score",
+    "silhouette_score",
+    "silhouette_samples",
+)
+_OF_LABELS_AND_MEMBERS = ("anmi", "member_agreement", "cluster_agreement", "item_consensus")
+_OF_EITHER = ("rand_distance", "symmetric_difference", "element_centric")
 _OF_MEMBERS = ("pac", "consensus_cdf", "pairwise")
 _OF_TWO = sorted(
     {name for name in metrics.__all__ if name.islower()}
-    - {*_OF_FEATURES, *_OF_MEMBERS, *_OF_LABELS_AND_MEMBERS[:3]}
+    - {*_OF_FEATURES, *_OF_MEMBERS, *_OF_LABELS_AND_MEMBERS}
 )
 _MOST_CELLS = 20_000_000
 
@@ -48,14 +55,14 @@ def _column(data: Any, j: int) -> Any:
     return data.iloc[:, j] if hasattr(data, "iloc") else data[:, j]
 
 
-def methods(data: Any, k: int, names: Any = METHODS) -> Iterator[Job]:
+def methods(data: Any, k: int, names: Any = EVERY_METHOD) -> Iterator[Job]:
     size = data.shape[0] * data.shape[1]
-    k_modes = _peers(["kluster-fudge"], np.asarray(data), k)
-    # ccHBGF takes many minutes for thousands of clusters.
+    # These peers take many minutes for thousands of clusters.
+    k_modes = _peers(["kluster-fudge" if k < 5000 else "SciPy components"], np.asarray(data), k)
     hbgf = _peers(["cchbgf"] * (k < 500), data, k)
     for name in names:
         rivals = k_modes if name in _VOTES else hbgf if name in _GRAPHS else {}
-        yield Job(name, size, partial(METHODS[name], data, k, sample_axis=0), rivals)
+        yield Job(name, size, partial(EVERY_METHOD[name], data, k, sample_axis=0), rivals)
     yield Job("consensus", size, partial(cs.consensus, data, sample_axis=0), k_modes)
     yield Job("LabelConsensus", size, partial(cs.LabelConsensus(k).fit, data), k_modes)
 
@@ -63,13 +70,24 @@ def methods(data: Any, k: int, names: Any = METHODS) -> Iterator[Job]:
 def results(data: Any, k: int, folder: Path) -> Iterator[Job]:
     (n, m), result = data.shape, cs.ipvc(data, k, sample_axis=0)
     yield Job("Ensemble", n * m, partial(cs.Ensemble, data, sample_axis=0))
-    for name in ("predict", "predict_confidence", *["membership"] * (n * k <= _MOST_CELLS)):
+    for name in (
+        "predict",
+        "predict_confidence",
+        "predict_support",
+        *["membership"] * (n * k <= _MOST_CELLS),
+    ):
         size = n * max(m, k * (name == "membership"))
         yield Job(name, size, partial(getattr(result, name), data))
     yield Job("align", 2 * n, partial(cs.align, result, _column(data, -1)))
+    yield Job("transitions", 2 * n, partial(cs.transitions, result, _column(data, -1)))
+    yield Job(
+        "consensus, with previous",
+        n * m,
+        partial(cs.consensus, data, k, previous=result, sample_axis=0),
+    )
     yield Job("save", n * m, partial(result.save, folder / "model.npz"))
     yield Job("load", n * m, partial(cs.load, folder / "model.npz"))
-    for name in _OF_LABELS_AND_MEMBERS:
+    for name in _OF_LABELS_AND_MEMBERS + _OF_EITHER:
         yield Job(f"{name}, of an ensemble", n * m, partial(getattr(metrics, name), result, data))
 
 
@@ -110,12 +128,20 @@ def outer_layer(data: np.ndarray, k: int) -> Iterator[Job]:
         "get_rand_distance": partial(compat.get_rand_distance, data.T),
         "heatmap": lambda: plot.heatmap(ensemble, result, ax=Figure().subplots()),
         "members": lambda: plot.members(ensemble, result, ax=Figure().subplots()),
+        "transitions, drawn": lambda: plot.transitions(result, data[:, 0], ax=Figure().subplots()),
+        "stability": lambda: cs.consensus(ensemble, k).stability,
         "confidence": lambda: plot.confidence(result, ax=Figure().subplots()),
     }
-    for name in ("find_consensus", *(x for x in dir(compat) if x.startswith("iterative"))):
+    for name in (
+        "find_consensus",
+        "ccHBGF",
+        *(x for x in dir(compat) if x.startswith("iterative")),
+    ):
         calls[name] = partial(getattr(compat, name), data, k)
     for name in ("cspa", "mcla", "hbgf", "hgpa"):
         calls[f"{name}, balanced"] = partial(METHODS[name], ensemble, k, balanced=True)
+    for name in ("CSPA", "HGPA", "MCLA"):
+        calls[name] = partial(getattr(compat, name), None, data.T, N_clusters_max=k)
     return (Job(name, data.size, call) for name, call in calls.items())
 
 
@@ -126,7 +152,7 @@ def _run(*arguments: Any) -> None:
 
 
 def commands(data: Any, k: int, folder: Path) -> Iterator[Job]:
-    """Without the start of Python, which `python -m bench scale` measures."""
+    """Without the start of Python, which `python -m bench overheads` measures."""
     table, out, model = folder / "runs.csv", folder / "out.csv", folder / "model.npz"
     names = [f"run{member}" for member in range(data.shape[1])]
     pd.DataFrame(np.asarray(data), columns=names).to_csv(table, index=False)
@@ -154,7 +180,15 @@ def of_features(X: Any, labels: np.ndarray, k: int, folder: Path) -> Iterator[Jo
         "select_k", 20 * size, select, _peers(["pyckmeans"] * (len(X) <= 6000), np.asarray(X), k)
     )
     selection = select()
-    yield Job("item_consensus", 20 * len(X), partial(selection.item_consensus, k))
+    yield Job("predict, of a selection", size, partial(selection.predict, X))
+    yield Job(
+        "select_resolution",
+        20 * size,
+        partial(cs.select_resolution, neighbour_graph(np.asarray(X), 15), [0.5, 1], n_resamples=10),
+    )
+    members = cs.make_ensemble(X, n_clusters=k)
+    yield Job("consensus, with features", size, partial(cs.consensus, members, k, features=X))
+    yield Job("item_consensus, of a selection", 20 * len(X), partial(selection.item_consensus, k))
     yield Job("k_curves", size, lambda: plot.k_curves(selection, ax=Figure().subplots()))
     levels = {k: labels, k + 1: selection.labels}
     yield Job("splits", 2 * len(X), lambda: plot.splits(levels, ax=Figure().subplots()))
@@ -166,3 +200,7 @@ def of_features(X: Any, labels: np.ndarray, k: int, folder: Path) -> Iterator[Jo
     pd.DataFrame(X).add_prefix("x").to_csv(folder / "site.csv", index_label="id")
     site = "site", folder / "site.csv", "-k", k, "--id", "id", "-o", folder / "site.json"
     yield Job("consensa site", size, partial(_run, *site))
+    select = "select-k", folder / "site.csv", "-k", k, "--id", "id", "-o", folder / "out.csv"
+    yield Job(
+        "consensa select-k", 20 * size, partial(_run, *select, "--resamples", 20, "--references", 0)
+    )

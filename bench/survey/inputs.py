@@ -7,7 +7,8 @@ import pandas as pd
 import polars as pl
 from sklearn.datasets import make_blobs
 
-from ..cases import Call, ensemble
+from ..cases import Call, drawn, ensemble
+from ..workloads import dependent, records, singles
 
 
 def _with_ids(labels: np.ndarray) -> np.ndarray:
@@ -48,7 +49,11 @@ SHAPES = {
     "80% redrawn": ensemble(2e5, 12, redrawn=0.8),
     "skewed, sorted": ensemble(3e5, 12, _sorted, decay=0.6, redrawn=0.02),
     "half missing": ensemble(3e5, 12, missing=0.5),
-    "dependent members": lambda: _sliced(200_000, 15, 25),
+    "slices of a line": lambda: _sliced(200_000, 15, 25),
+    "dependent, n = 2,500": drawn(dependent, 2500),
+    "dependent, n = 250,000": drawn(dependent, 2.5e5),
+    "records": drawn(records, 6e4, 6),
+    "3% singletons": drawn(singles, 7e4, 0.03),
 }
 _FORMS: dict[str, Call] = {
     "floats": lambda x: x.astype(float),
