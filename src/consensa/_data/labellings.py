@@ -58,6 +58,13 @@ def vertex_names(graph: Any) -> np.ndarray | None:
     return next((name_array(graph.vs[key]) for key in ("name", "_nx_name") if key in known), None)
 
 
+def name_order(names: np.ndarray) -> np.ndarray:
+    try:
+        return names.argsort()
+    except TypeError:
+        return np.argsort([repr(name) for name in names])
+
+
 def _from_sets(clusters: Sequence[Set[Any]], what: str) -> tuple[np.ndarray, np.ndarray]:
     nodes = list(chain.from_iterable(clusters))
     if len(set(nodes)) < len(nodes):
@@ -67,9 +74,6 @@ def _from_sets(clusters: Sequence[Set[Any]], what: str) -> tuple[np.ndarray, np.
         )
     names = name_array(nodes)
     # The order within a set changes from one process to the next.
-    try:
-        order = names.argsort()
-    except TypeError:
-        order = np.argsort([repr(node) for node in nodes])
+    order = name_order(names)
     labels = np.arange(len(clusters)).repeat([len(cluster) for cluster in clusters])
     return labels[order], names[order]

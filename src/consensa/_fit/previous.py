@@ -9,10 +9,11 @@ from .._checks import warn
 from .._data.cells import Cells, Counts
 from .._data.ensemble import Ensemble
 from .._data.factorize import name_array
+from .._data.labellings import name_order
 from .._data.voters import Voters
 from .._model.labeller import ClusterNames, Labeller
 from .._model.result import Consensus
-from .._scores.succession import Clustering, Succession, name_order
+from .._scores.succession import Clustering, Succession
 from .rules import disagreement, shares
 from .tally import tally
 

@@ -9,7 +9,7 @@ import numpy as np
 from .. import _tuning_result
 from .._data.cells import Cells
 from .._data.ensemble import numbered_labels
-from .._data.labellings import listed
+from .._data.labellings import listed, name_order
 from .._data.names import names_of, positions
 from .._data.orientation import check_length
 from .._solvers.assignment import best_matches
@@ -50,13 +50,6 @@ class Clustering(NamedTuple):
 
     def sizes(self) -> np.ndarray:
         return np.bincount(self.places + 1, minlength=len(self.names) + 1)[1:]
-
-
-def name_order(names: np.ndarray) -> np.ndarray:
-    try:
-        return names.argsort()
-    except TypeError:
-        return np.argsort([repr(name) for name in names])
 
 
 @dataclass(frozen=True, eq=False)

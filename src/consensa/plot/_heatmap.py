@@ -8,12 +8,12 @@ from .._checks import TooLarge, check_memory, positive_int
 from .._data.block import Block
 from .._data.coreset import rows_at
 from .._data.ensemble import Ensemble, numbered_labels
+from .._data.labellings import name_order
 from .._data.names import positions
 from .._data.pairs import Pairs
 from .._data.voters import Voters
 from .._methods.dispatch import consensus
 from .._model.result import Consensus
-from .._scores.succession import name_order
 from ._canvas import axes, boxes, room, set_names, swatch_legend
 from ._dendrogram import Dendrogram
 from ._tracks import Track, tracks_of

@@ -9,10 +9,9 @@ import numpy as np
 from .._checks import require
 from .._data.ensemble import Ensemble, numbered_labels
 from .._data.factorize import FractionalLabels
-from .._data.labellings import is_result, labels_and_names
+from .._data.labellings import is_result, labels_and_names, name_order
 from .._data.names import positions
 from .._data.orientation import check_length
-from .._scores.succession import name_order
 
 _MOST_WHOLE_CATEGORIES = 20
 _MOST_IN_LEGEND = 40
