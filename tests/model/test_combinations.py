@@ -52,3 +52,7 @@ def test_ids_as_bytes_or_times_meet_a_pandas_index(given, index):
 def test_crossed_members_beside_singletons_are_no_long_table():
     i = np.arange(4000)
     assert cs.Ensemble(np.c_[i, i % 200, i // 200]).shape == (4000, 3)
+    crossed = np.c_[i % 3, i % 200, i // 200]
+    with pytest.raises(ValueError, match="sample_axis=0"):
+        cs.Ensemble(crossed)
+    assert cs.Ensemble(crossed, sample_axis=0).shape == (4000, 3)

@@ -26,7 +26,8 @@ _CURE = (
     "Ensemble(data, columns=[...]), which may include it."
 )
 _LONG_CURE = (
-    "Read it with Ensemble.from_long(data, sample={sample!r}, member={member!r}, label=...)."
+    "Read it with Ensemble.from_long(data, sample={sample!r}, member={member!r}, label=...). "
+    "If the columns are members after all, pass sample_axis=0 for an array, or columns=[...]."
 )
 _DRAWS_CURE = "Pass sample_axis=1 to cluster the columns, or sample_axis=0 to confirm."
 
