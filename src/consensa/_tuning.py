@@ -138,34 +138,96 @@ SITE_FULL_WEIGHT_GAIN = 1 / 3
 # A site that looks like noise still breaks ties.
 SITE_LEAST_WEIGHT = 0.05
 
-# --- The default
+# --- The default: its tree. These were set together, on the families and the public pools.
 
-RELUCTANCE = 1e-3
-LW = .06
-ABOUT_AS_MANY = 1.5
-SPECK_OF_SMALLEST = 1 / 8
-SHARP = .3
-SHARP_K = 2
-ALPHA = 0.5
-RECALL_POWERS = 0.45, 0.12
-WIDE_SPREAD = 0.3
-PRECISION_POWER = 0.28
-COHESION_POWER = 4
-WALK_STEPS = 2
+# More leaves place no border better, since the votes redraw each; and the tree costs their cube.
 LEAVES = 96
+# With fewer, the seeds would miss some clusters.
 LEAVES_PER_CLUSTER = 4
+# A walk over this many takes a second.
 MOST_LEAVES = 2048
+# A base cluster of half the cohesion gets a sixteenth of the walk, so that little leaks through it.
+COHESION_POWER = 4
+# Two steps join the parts of a cluster that fine members split; more blur its neighbours in.
+WALK_STEPS = 2
+# Given k, of two merges that the walk hardly tells apart, that of smaller groups comes first.
+RELUCTANCE = 0.1
+
+# --- The default: a node's quality. Set with the above.
+
+# The power of recall if all members are equally fine, and if they range widely.
+RECALL_POWERS = 0.485, 0.11
+# That range: the deviation of the log share of pairs together, as from k = 5 to 15.
+WIDE_SPREAD = 0.32
+# Against recall: a higher power gives finer clusters.
+PRECISION_POWER = 0.26
+# Without k, a low power keeps one tight part from outweighing the rest of its cluster. Given k, a
+# high one lets a small, clear cluster beat the split of a large one.
+QUALITY_POWER_WITHOUT_K, QUALITY_POWER_WITH_K = 0.3, 2
+# In log quality: nodes that are better by less differ from the tree's own cut by noise.
+CUT_BONUS = 0.06
+# At 0 small clusters draw in the samples of large ones, and at 1 the reverse.
+AFFINITY_POWER = 0.25
+
+# --- The default: settled clusters and specks
+
+# Too little to outvote a majority, and enough to survive the rounding of the votes.
 DISSENTING_VOTE = 2**-12
+# A settled cluster under this share of the largest is outliers, which other methods cannot place.
 OUTLIER_SHARE = 0.002
-FEW_CLUSTERS = 200
+# A member with up to this factor fewer clusters than k still shows how small one can be.
+ABOUT_AS_MANY = 1.5
+# A member's smallest cluster varies by a factor of two or three between runs, not of eight.
+SPECK_OF_SMALLEST = 1 / 8
+
+# --- The default: the two extremes
+
+# So few small clusters are just a small data set.
+FEW_CLUSTERS = 50
+# A sample of the rows would break up clusters of fewer samples.
 SMALL_CLUSTER = 12
+# Stray labels fill this share of the cells that even noise would. Members that err at borders stay
+# far below it, which spares them the test of independence.
 EVEN_STRAYS = 0.6
+# Only noise itself fills so many.
 NOISY_STRAYS = 0.9
+# Two classes whose shares correlate more than this are halves of one.
 SAME_CLASS = 0.5
+# Such halves have the same mode in well over a quarter of the members.
 LEAST_SHARED_MODES = 0.251
+# A bound for safety: two or three sweeps are usual.
 LIKELIHOOD_SWEEPS = 100
+# If fewer of the counts move, the next sweep changes almost no label.
 LIKELIHOOD_TOLERANCE = 1e-3
+# Points enough for a curve of the evidence.
 MOST_K_SCORED = 60
+# Members that agree this well have structure, with no need for a test.
 PLAIN_AGREEMENT = 0.8
+# In fewer samples, no test can tell structure from chance.
 FEWEST_SAMPLES_TO_DOUBT = 30
+# Faint structure shows in these, where the first coreset hides it.
 ROWS_TO_DOUBT = 8192
+
+# --- The test of independence
+
+# So many members, against so many others, in so many clusters, stand for the rest.
+TESTED_MEMBERS, TESTED_OTHERS, TESTED_CLUSTERS = 10, 24, 32
+# A table of 32 MB.
+MOST_TESTED_CELLS = 1 << 22
+# Any model fails on enough data. One is good enough if on so many samples it misses by so little.
+INDEPENDENCE_SAMPLES, TOLERATED_RESIDUAL = 2048, 1.3
+
+# --- Rare classes
+
+# The worst-explained rows: their similarities take milliseconds.
+SUSPECTS = 1024
+# So many rows that agree are no longer chance, and start a class.
+RARE_NEIGHBOURS = 6
+# A class stops changing by then.
+RARE_ROUNDS = 3
+# The suspects hold no more classes of a useful size.
+MOST_RARE_CLASSES = 32
+# A row joins if it is at least half as close to the class as its usual row.
+RARE_CLOSENESS = 0.5
+# In nats a row: the other classes would give such rows a twentieth as often.
+LEAST_RARE_MARGIN = 3

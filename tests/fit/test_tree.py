@@ -81,7 +81,9 @@ def test_nodes_are_measured_by_the_definition(seed, left_out):
             if n := shared.sum():
                 together, share = np.square(sizes / sizes.sum()).sum(), n / sizes.sum()
                 recall = (np.square(shared / n).sum() - together) / (1 - together)
-                precision = ((shared**2 / sizes).sum() / n - share) / (1 - share) if share < 1 else 1
+                precision = (
+                    ((shared**2 / sizes).sum() / n - share) / (1 - share) if share < 1 else 1
+                )
                 crossing = 1 - (shared**2 / np.minimum(sizes, n)).sum() / n
                 terms.append([max(recall, 0), max(precision, 0) ** 2, crossing])
                 weights.append(weight * n * (1 - together))

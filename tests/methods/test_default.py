@@ -65,7 +65,7 @@ def test_sets_that_nothing_links_stay_apart(n, seed):
 def test_partial_members_that_agree_give_their_partition(n, seed):
     rng = np.random.default_rng(seed)
     truth = np.sort(rng.zipf(1.5, n) % (3 + seed * n // 30))
-    # Member j sees samples j and j + 1 of every ten, so only a chain of all of them links a cluster.
+    # Member j sees samples j and j + 1 of every ten, so only a chain of all links a cluster.
     place = (np.arange(n)[:, None] - np.arange(10)) % 10
     sees = (place < 2) | (rng.random(place.shape) < 0.05 * seed)
     order = rng.permutation(n)

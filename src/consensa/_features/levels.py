@@ -23,11 +23,7 @@ def check_fraction(value: float, name: str) -> float:
 def consensus_at(ensemble: Ensemble, k: int, seed: int) -> Consensus:
     """With fewer clusters than k only if every member has."""
     k = min(k, int(ensemble.n_clusters.max()))
-    result = consensus(ensemble, k, random_state=seed, progress=False)
-    # Where members disagree on which cluster to split, the default may fill k with a speck.
-    if result.sizes.min() < np.bincount(ensemble.member(0) + 1)[1:].min() / 4:
-        return consensus(ensemble, k, method="ipvc", random_state=seed, progress=False)
-    return result
+    return consensus(ensemble, k, random_state=seed, progress=False)
 
 
 def frame_of(table: list[dict[str, Any]], key: str) -> Any:

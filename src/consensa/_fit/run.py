@@ -21,6 +21,7 @@ from .finish import check_options, finish
 from .job import Job, Method
 from .loop import Fit
 from .options import Options
+from .previous import read_previous
 from .tally import Sweep
 from .workspace import Workspace
 
@@ -49,6 +50,10 @@ def start_job(
 ) -> tuple[Job, dict[str, Any]]:
     """Return the job, and the evidence for its k if that was chosen."""
     ensemble, k, details = options.open(data), n_clusters, {}
+    if options.previous is not None:
+        # Read now, so that a bad one is refused before the fit.
+        previous = read_previous(options.previous, ensemble.index, ensemble.n_samples, ensemble)
+        options = options._replace(previous=previous)
     space = Workspace(ensemble, Voters.of(ensemble), seed_from(options.random_state), {})
     if method.finds_k:
         k = 1

@@ -51,9 +51,9 @@ def select_clusters(
     logs += _tuning.PRECISION_POWER / 2 * np.log(squared_precision + 1e-8)
     if k:
         # The tree's own cut gives way only to nodes that are clearly better.
-        logs = _tuning.SHARP_K * (logs + _tuning.LW * nodes.in_cut(k))
+        logs = _tuning.QUALITY_POWER_WITH_K * (logs + _tuning.CUT_BONUS * nodes.in_cut(k))
     else:
-        logs = np.where(linked, logs * _tuning.SHARP, -np.inf)
+        logs = np.where(linked, logs * _tuning.QUALITY_POWER_WITHOUT_K, -np.inf)
     worth = nodes.sizes * np.exp(logs).round(9)
     selected, totals = _kernels.selection.select_nodes(nodes.children, worth, k or 0)
     clusters[rows] = selected[leaves]
@@ -83,7 +83,7 @@ def affinities(counts: Counts, voters: Voters) -> Votes:
 
     The first alone lets small clusters draw in samples, and the second alone large ones.
     """
-    cells, power = counts.cells, _tuning.ALPHA
+    cells, power = counts.cells, _tuning.AFFINITY_POWER
     of_label = cells.values / np.bincount(cells.columns, cells.values)[cells.columns]
     values = shares(counts, voters).cells.values ** (1 - power) * of_label**power
     return Votes(cells.with_values(values))
