@@ -1,5 +1,6 @@
 """Accuracy on ensembles as users make them, and on the synthetic workloads."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,9 @@ def _score(truth: np.ndarray, labels: np.ndarray) -> float:
 
 def _results(members: np.ndarray, truth: np.ndarray) -> list[np.ndarray]:
     k = len(np.unique(truth[truth >= 0]))
-    found = cs.consensus(members, k), cs.consensus(members), cs.majority_linkage(members)
+    # Some sets have fewer distinct rows than classes.
+    with warnings.catch_warnings(action="ignore", category=cs.ConsensusWarning):
+        found = cs.consensus(members, k), cs.consensus(members), cs.majority_linkage(members)
     return [result.labels for result in found]
 
 
