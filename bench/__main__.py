@@ -6,7 +6,7 @@ from functools import partial
 
 import consensa as cs
 
-from . import families, quality, results, scale, selection, speed, survey, threads, vertical
+from . import families, guided, quality, results, scale, selection, speed, survey, threads, vertical
 from .cases import GROUPS
 
 SECTIONS = {
@@ -25,6 +25,8 @@ SECTIONS = {
         "subtypes": selection.subtypes,
         "noise": selection.noise,
         "resolutions": selection.resolutions,
+        "guided": guided.report,
+        "guided-speed": guided.report_speed,
         "vertical": vertical.report,
     },
     "scale": {

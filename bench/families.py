@@ -17,7 +17,7 @@ COLUMNS = ("Mean member", "Default, k given", "Default, no k", "Majority linkage
 _MOST_SHORTFALL = 0.05
 
 
-def _score(truth: np.ndarray, labels: np.ndarray) -> float:
+def family_ari(truth: np.ndarray, labels: np.ndarray) -> float:
     """The ARI on the samples with a truth. A sample without a label is a cluster of its own."""
     labels = np.where(labels < 0, -1 - np.arange(len(labels)), labels)
     return ari(truth[truth >= 0], labels[truth >= 0])
@@ -36,8 +36,8 @@ def _set_scores(path: Path) -> list[float]:
         members, truth = data["members"], data["truth"]
     # Elsewhere a member's -1 means noise; here, that it did not see the sample.
     seen = members >= 0 if path.parent.name == "partial" else np.ones(members.shape, bool)
-    own = [_score(truth[rows], x[rows]) for x, rows in zip(members.T, seen.T, strict=True)]
-    return [np.mean(own), *(_score(truth, labels) for labels in _results(members, truth))]
+    own = [family_ari(truth[rows], x[rows]) for x, rows in zip(members.T, seen.T, strict=True)]
+    return [np.mean(own), *(family_ari(truth, labels) for labels in _results(members, truth))]
 
 
 def report() -> None:

@@ -7,14 +7,14 @@ from typing import Any
 
 import igraph
 import numpy as np
-import partition_igraph  # noqa: F401  (adds Graph.community_ecg)
-from genieclust import Genie
 from sklearn.cluster import HDBSCAN
 from sklearn.datasets import make_blobs
 
 import consensa as cs
 
+from . import peers
 from .datasets import files
+from .families import family_ari
 from .timing import milliseconds, print_table, seconds, times_faster
 from .workloads import dependent
 
@@ -31,7 +31,6 @@ ON_FEATURES: dict[str, Callable[[Data], Any]] = {
     "ConsensusClustering, k given": lambda d: cs.ConsensusClustering(None, d["k"]).fit_predict(
         d["X"]
     ),
-    "Genie, k given": lambda d: Genie(d["k"]).fit_predict(d["X"]),
     "ConsensusClustering, no k": lambda d: cs.ConsensusClustering().fit_predict(d["X"]),
     "HDBSCAN, no k": lambda d: _hdbscan(d["X"]),
 }
@@ -39,7 +38,6 @@ ON_NETWORKS: dict[str, Callable[[Data], Any]] = {
     "members alone": lambda d: cs.consensus(d["members"]),
     "with the graph": lambda d: cs.consensus(d["members"], graph=d["edges"]),
     "from the bare graph": lambda d: cs.consensus(cs.make_ensemble(d["graph"]), graph=d["edges"]),
-    "ECG": lambda d: d["graph"].community_ecg().membership,
 }
 
 
@@ -57,14 +55,7 @@ def _family(name: str, calls: dict[str, Callable[[Data], Any]]) -> None:
         started = perf_counter()
         labels = [np.asarray(call(data)) for data in sets]
         taken = perf_counter() - started
-        scores = [
-            # A sample without a label is a cluster of its own.
-            cs.metrics.adjusted_rand_score(
-                data["truth"][known := data["truth"] >= 0],
-                np.where(own < 0, own.max() + 1 + np.arange(len(own)), own)[known],
-            )
-            for data, own in zip(sets, labels, strict=True)
-        ]
+        scores = [family_ari(data["truth"], own) for data, own in zip(sets, labels, strict=True)]
         rows.append([call_name, float(np.mean(scores)), milliseconds(taken)])
     print_table(f"The {len(sets)} sets of {name}", ["Call", "Mean ARI", "ms in all"], rows)
 
@@ -79,9 +70,15 @@ def _planted(n: int) -> tuple[np.ndarray, np.ndarray]:
     return np.c_[heads, tails], members
 
 
-def report(n: int = 1_000_000) -> None:
-    _family("algorithms", ON_FEATURES)
-    _family("networks", ON_NETWORKS)
+def report() -> None:
+    genie, ecg = peers.load("Genie"), peers.load("ECG")
+    on_features = {"Genie, k given": lambda d: genie(d["k"]).fit_predict(d["X"])} if genie else {}
+    on_networks = {"ECG": lambda d: ecg(d["graph"]).membership} if ecg else {}
+    _family("algorithms", ON_FEATURES | on_features)
+    _family("networks", ON_NETWORKS | on_networks)
+
+
+def report_speed(n: int = 1_000_000) -> None:
     rows = []
     for d in (2, 16):
         X = make_blobs(n // 100, d, centers=10, random_state=0)[0]

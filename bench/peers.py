@@ -77,6 +77,12 @@ def _er_evaluation(kind: str) -> Callable[..., Any]:
     return lambda truth, found: [score(found, truth) for score in scores]
 
 
+def _ecg() -> Callable[..., Any]:
+    # The import adds the method to igraph's graphs.
+    import_module("partition_igraph")
+    return import_module("igraph").Graph.community_ecg
+
+
 def _factorize(table: Any) -> list[Any]:
     columns = table.T if isinstance(table, np.ndarray) else map(table.get, table)
     return [pd.factorize(column) for column in columns]
@@ -102,6 +108,8 @@ _PEERS: dict[str, Callable[[], Callable[..., Any]]] = {
     "genieclust": lambda: import_module("genieclust").compare_partitions.adjusted_rand_score,
     "er-evaluation:bcubed": lambda: _er_evaluation("b_cubed"),
     "er-evaluation:pair_scores": lambda: _er_evaluation("pairwise"),
+    "Genie": lambda: import_module("genieclust").Genie,
+    "ECG": _ecg,
     "SciPy components": lambda: _scipy_components,
     "pandas factorize": lambda: _factorize,
     "pandas concat": lambda: lambda series: pd.concat(series, axis=1),
