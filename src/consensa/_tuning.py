@@ -179,6 +179,8 @@ OUTLIER_SHARE = 0.002
 ABOUT_AS_MANY = 1.5
 # A member's smallest cluster varies by a factor of two or three between runs, not of eight.
 SPECK_OF_SMALLEST = 1 / 8
+# The most contested cluster may be one large cloud; two merged ones are then among the next.
+SPLITS_TRIED = 3
 
 # --- The default: the two extremes
 

@@ -112,16 +112,6 @@ def model_of_selection(
     return Model(k, voters.weights, Votes(cells))
 
 
-def has_speck(coreset: Coreset, model: Model) -> bool:
-    """Whether a cluster is far smaller than any of a typical member, which has about as many."""
-    vocabulary, k = coreset.block.vocabulary, model.n_clusters
-    smallest = np.minimum.reduceat(coreset.sizes, vocabulary.starts[:-1])
-    smallest[vocabulary.n_labels * _tuning.ABOUT_AS_MANY < k] = 0
-    sizes = np.bincount(model.clusters(coreset.sample), coreset.repeats, k)
-    is_speck = sizes.min() < _tuning.SPECK_OF_SMALLEST * smallest
-    return bool(2 * coreset.weights[is_speck].sum() > coreset.weights.sum())
-
-
 def _largest_in(
     counts: Counts, components: np.ndarray, n_settled: int, wanted: np.ndarray
 ) -> np.ndarray:

@@ -20,12 +20,13 @@ from .._fit.job import Job, Method
 from .._fit.likelihood import likelihoods
 from .._fit.loop import Fit, converge, scored
 from .._fit.many_clusters import fit_many_clusters
+from .._fit.respend import respent
 from .._fit.rules import shares
-from .._fit.starts import fit_coreset, start_size
+from .._fit.starts import start_size
 from .._fit.strategy import choose_strategy, latent_classes, tree_clusters
 from .._fit.sweep import sweep
 from .._fit.tally import Sweep
-from .._fit.tree_clusters import has_speck, model_of_selection
+from .._fit.tree_clusters import model_of_selection
 
 
 def _fit(job: Job) -> Fit:
@@ -45,10 +46,10 @@ def _by_tree(job: Job) -> Fit:
         done, details["k_evidence"] = sweep(job.rows.source, model), tree_evidence(found)
     else:
         model = model_of_selection(job, coreset, clusters, job.k, None)
-        if has_speck(coreset, model):
-            # The clusters overlap so much that the tree has no more borders to offer.
-            clusters = fit_coreset(coreset, job.k, shares, job.rng())
-            model = model_of_selection(job, coreset, clusters, job.k, None)
+        if (
+            better := respent(coreset, model.clusters(coreset.sample), job.k, job.rng())
+        ) is not None:
+            model = model_of_selection(job, coreset, better, job.k, None)
         model, done = job.vote(model.votes)
     return scored(model, done, shares, job.voters)._replace(details=details)
 
