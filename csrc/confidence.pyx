@@ -24,6 +24,7 @@ cdef struct Table:
     const float* shares
     double unanimous
     double full_reach
+    double rival_weight
 
 
 cdef inline double weigh_row(
@@ -97,15 +98,16 @@ cdef inline double rate_row(
     cdef double support = max(1.0 - absent, 0.0)
     cdef double accord = min(affinity / max(table.unanimous * support * reach, 1.0), 1.0)
     cdef double cut_off = accord * accord * max(1 - reach / table.full_reach, 0.0)
-    return lead / affinity * support * (2 - support) * (1 - cut_off)
+    cdef double clear = lead / (lead + table.rival_weight * (affinity - lead))
+    return clear * support * (2 - support) * (1 - cut_off)
 
 
 def rate(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const float[:, ::1] peaks,
     const int32_t[:, ::1] spans, const int32_t[::1] clusters, const float[::1] shares,
     const int32_t[::1] own, const int32_t[::1] best, const int32_t[::1] affinities,
-    const int32_t[::1] leads, double unanimous, double full_reach, double[::1] out,
-    int n_threads,
+    const int32_t[::1] leads, double unanimous, double full_reach, double rival_weight,
+    double[::1] out, int n_threads,
 ):
     """Write each row's confidence in its `own` cluster.
 
@@ -113,7 +115,7 @@ def rate(
     """
     cdef Table table = Table(
         &offsets[0], codes.shape[1], <const Peak*>&peaks[0, 0], &spans[0, 0], &clusters[0],
-        &shares[0], unanimous, full_reach,
+        &shares[0], unanimous, full_reach, rival_weight,
     )
     cdef Py_ssize_t i
     for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):

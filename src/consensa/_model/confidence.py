@@ -4,7 +4,7 @@ A sample's *affinity* to a cluster is the element-centric similarity (Gates et a
 would have there: over the members, the mean overlap of its base cluster with that cluster, divided
 by the size of the larger. Its confidence is the product of three factors in [0, 1]:
 
-- 1 - the highest affinity to another cluster over that to its own;
+- d / (d + RIVAL_WEIGHT b), for the highest affinity b to another cluster and its lead d over that;
 - s (2 - s), for its *support* s, the share of the members' weight that labels it;
 - 1 - (a / r)^2 max(1 - r / FULL_REACH, 0), for its own affinity a and its *reach* r, the largest
   share of its cluster that one member puts with it. Members that cut a cluster at random have a
@@ -68,6 +68,7 @@ class Affinities:
             _kernels.confidence.rate(
                 codes, block.offsets, peaks, spans, cells.rows, self.shares, clusters[rows],
                 best[rows], affinities[rows], leads[rows], scale * weights.sum(),
-                _tuning_result.FULL_REACH, out[rows], threads_for(4 * codes.size),
+                _tuning_result.FULL_REACH, _tuning_result.RIVAL_WEIGHT, out[rows],
+                threads_for(4 * codes.size),
             )  # fmt: skip
         return out

@@ -24,6 +24,7 @@ def rate(
     leads: ndarray,
     unanimous: float,
     full_reach: float,
+    rival_weight: float,
     out: ndarray,
     n_threads: int,
 ) -> None: ...
