@@ -25,7 +25,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import consensa as cs
-from consensa import _tuning_features
+from consensa import _tuning
 from tests.helpers import ari
 
 RINGS = make_circles(900, noise=0.04, factor=0.4, random_state=0)
@@ -38,7 +38,7 @@ OLD, NEW = X[:180], X[180:]
     ("data", "truth"), [RINGS, BLOBS, make_blobs(400, 20, centers=5, random_state=1)]
 )
 def test_compact_and_winding_clusters(data, truth, given, monkeypatch):
-    monkeypatch.setattr(_tuning_features, "GRAPH_ROWS", 700)
+    monkeypatch.setattr(_tuning, "GRAPH_ROWS", 700)
     model = cs.ConsensusClustering(n_clusters=truth.max() + 1 if given else None).fit(data[40:])
     model = pickle.loads(pickle.dumps(model))
     assert np.array_equal(model.predict(data[40:]), model.labels_)

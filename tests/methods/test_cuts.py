@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 import consensa as cs
-from consensa import _tuning, _tuning_sound
+from consensa import _tuning
 from consensa._solvers import spectral
 from consensa._solvers.descent import descend
 from tests import reference
@@ -99,7 +99,7 @@ def test_linkage_equals_scipy_on_the_explicit_matrix(method, missing):
 @pytest.mark.parametrize("n", [900, 25_000])
 def test_the_tree_over_groups_covers_all_samples(n, monkeypatch):
     monkeypatch.setattr(_tuning, "LINKAGE_LEAVES", 100)
-    monkeypatch.setattr(_tuning_sound, "LINKAGE_LEAF_GROUPS", 100)
+    monkeypatch.setattr(_tuning, "LINKAGE_LEAF_GROUPS", 100)
     labels, _ = planted(n, k=4)
     labels[7] = -1
     result = cs.eac(labels, 4)

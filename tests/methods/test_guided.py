@@ -13,7 +13,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_circles
 
 import consensa as cs
-from consensa import _tuning_features
+from consensa import _tuning
 from tests.helpers import ari
 
 X, RINGS = make_circles(600, noise=0.04, factor=0.4, random_state=0)
@@ -71,7 +71,7 @@ def test_forms_of_features_go_by_name():
 
 
 def test_past_the_sample_size_all_rows_are_labelled(monkeypatch):
-    monkeypatch.setattr(_tuning_features, "GRAPH_ROWS", 450)
+    monkeypatch.setattr(_tuning, "GRAPH_ROWS", 450)
     for members in (MEMBERS, SIDES):
         assert ari(cs.consensus(members, 2, features=X), RINGS) == 1
     with pytest.warns(cs.ConsensusWarning, match="not used"):

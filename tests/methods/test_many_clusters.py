@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 
 import consensa as cs
 from bench.workloads import planted, records, singles
-from consensa import _tuning, _tuning_many
+from consensa import _tuning
 from consensa._data.voters import Voters
 from consensa._fit import many_clusters
 from consensa._fit.agglomeration import majority_clusters
@@ -63,8 +63,8 @@ def test_it_is_average_linkage_cut_at_the_threshold(seed, threshold):
 @pytest.mark.parametrize("missing", [0, 0.3])
 @pytest.mark.parametrize("seed", range(4))
 def test_rounds_without_slack_or_windows_are_exact(seed, missing, monkeypatch):
-    monkeypatch.setattr(_tuning_many, "MERGE_SLACK", 0)
-    monkeypatch.setattr(_tuning_many, "WHOLE_LIST", 300)
+    monkeypatch.setattr(_tuning, "MERGE_SLACK", 0)
+    monkeypatch.setattr(_tuning, "WHOLE_LIST", 300)
     labels, _ = planted(300, 40, 8, 0.35, missing=missing, seed=seed)
     block, weights = cs.Ensemble(labels).source.block, np.random.default_rng(seed).random(40)
     found, _ = majority_clusters(block, weights, exact=False)
@@ -175,7 +175,7 @@ def test_the_median_partition_has_no_cap():
 
 
 def test_a_median_that_cannot_be_searched_says_so(monkeypatch):
-    monkeypatch.setattr(_tuning_many, "MEDIAN_MOST_WORK", 10**5)
+    monkeypatch.setattr(_tuning, "MEDIAN_MOST_WORK", 10**5)
     labels, truth = records(3000)
     with pytest.warns(cs.ConsensusWarning, match="start"):
         result = cs.median_partition(np.column_stack([labels, truth % 2]))
@@ -192,7 +192,7 @@ def test_stored_and_distributed_input(linkages, tmp_path, monkeypatch):
     assert np.array_equal(cs.majority_linkage(path).labels, expected)
     spread = da.from_array(labels, chunks=(7000, -1))
     assert np.array_equal(cs.majority_linkage(spread).labels.compute(), expected)
-    monkeypatch.setattr(_tuning_many, "BYTES_PER_LABEL", 10**12)
+    monkeypatch.setattr(_tuning, "BYTES_PER_LABEL", 10**12)
     with pytest.raises(MemoryError, match="Linking 30,000 samples"):
         cs.majority_linkage(path)
 

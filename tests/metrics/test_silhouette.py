@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn import metrics as theirs
 
-from consensa import _tuning_metrics, metrics
+from consensa import _tuning, metrics
 from consensa._threads import thread_limit
 
 
@@ -41,7 +41,7 @@ def test_the_definition_on_any_threads(metric, sizes, d):
 @pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean"])
 @pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, sparse.csr_array])
 def test_no_digits_are_lost(metric, form, monkeypatch):
-    monkeypatch.setattr(_tuning_metrics, "DENSE_ENOUGH", 0)
+    monkeypatch.setattr(_tuning, "DENSE_ENOUGH", 0)
     X, labels = blobs([40] * 4, 6)
     near_duplicates = X * 1e-7 + 10 * (labels[:, None] // 2)
     duplicates = 0 * X + 0.1 + (labels[:, None] // 2)

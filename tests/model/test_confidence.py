@@ -6,7 +6,7 @@ import pytest
 
 import consensa as cs
 from bench.workloads import records
-from consensa._tuning_result import FULL_REACH
+from consensa._tuning import FULL_REACH
 from tests.helpers import every_method, members, messy, planted, same_partition
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_data
+from .. import _tuning
 from .block import Block
 from .factorize import number_rows
 from .sources import Source
@@ -66,8 +66,8 @@ def _least_far_finer(counts: list[int], n: int) -> int:
     # Where nearly all columns are fine, as record linkages are, a coarse one proves nothing.
     for place in range(max(1, -(-len(counts) // 3)), len(counts)):
         k, usual = counts[place], counts[place // 2]
-        factor = _tuning_data.FAR_FINER_IF_DISTINCT if k == n else _tuning_data.FAR_FINER
-        if k >= factor * usual and k > _tuning_data.PLAUSIBLE_ROOTS * n**0.5:
+        factor = _tuning.FAR_FINER_IF_DISTINCT if k == n else _tuning.FAR_FINER
+        if k >= factor * usual and k > _tuning.PLAUSIBLE_ROOTS * n**0.5:
             return k
     return n + 1
 
@@ -82,7 +82,7 @@ def _refines(fine: np.ndarray, coarse: np.ndarray) -> bool:
         if n_pairs := np.count_nonzero(both := (a > 0) & (b > 0)):
             chance = np.square(np.bincount(a[both]) / n_pairs).sum()
             # Three standard errors, so that a few lucky pairs prove nothing.
-            needed = _tuning_data.NESTED_SHARE + 3 / n_pairs**0.5
+            needed = _tuning.NESTED_SHARE + 3 / n_pairs**0.5
             if np.mean(a[both] == b[both]) - chance > needed * (1 - chance):
                 return True
     return False
@@ -90,7 +90,7 @@ def _refines(fine: np.ndarray, coarse: np.ndarray) -> bool:
 
 def _some_rows(source: Source) -> np.ndarray:
     """Evenly spaced rows, in canonical codes."""
-    step = -(-source.n_samples * source.n_members // _tuning_data.LABELS_TO_JUDGE_COLUMNS)
+    step = -(-source.n_samples * source.n_members // _tuning.LABELS_TO_JUDGE_COLUMNS)
     return np.concatenate(list(source.map(partial(_every, step=step))))
 
 
@@ -102,12 +102,12 @@ def check_not_long(
     source: Source, names: Sequence[Any], chosen: Collection[Any] = (), cure: str = _LONG_CURE
 ) -> None:
     """Refuse two columns that span a well-filled grid, in which no cell has two rows."""
-    if source.n_members not in _tuning_data.LONG_TABLE_COLUMNS:
+    if source.n_members not in _tuning.LONG_TABLE_COLUMNS:
         return
     n, counts = source.n_samples, source.vocabulary.n_labels.tolist()
     if sum(k < n for k in counts) < 3:  # Labels recur, as samples and members do.
         return
-    most_cells = min(n / _tuning_data.LONG_TABLE_FILL, n * n / 2 / _tuning_data.LONG_TABLE_REPEATS)
+    most_cells = min(n / _tuning.LONG_TABLE_FILL, n * n / 2 / _tuning.LONG_TABLE_REPEATS)
     for a, b in permutations(range(len(counts)), 2):
         is_grid = counts[b] <= counts[a] < n <= counts[a] * counts[b] <= most_cells
         if (
@@ -131,7 +131,7 @@ def check_not_draws(source: Source, cure: str = _DRAWS_CURE) -> None:
     vocabulary = source.vocabulary
     if (
         vocabulary.starts[1] != 1
-        or source.n_members < _tuning_data.FEWEST_DRAWN_ITEMS
+        or source.n_members < _tuning.FEWEST_DRAWN_ITEMS
         or vocabulary.names.dtype == object
         or vocabulary.names[0] not in (0, 1)
     ):
@@ -142,7 +142,7 @@ def check_not_draws(source: Source, cure: str = _DRAWS_CURE) -> None:
     labels = vocabulary.names[vocabulary.starts[:-1] + ranks - 1] - vocabulary.names[0]
     highest = np.maximum.accumulate(labels, axis=1)
     in_order = labels.min() == 0 and np.diff(highest).max() == 1
-    if in_order and highest.max() + 1 >= _tuning_data.FEWEST_DRAWN_CLUSTERS:
+    if in_order and highest.max() + 1 >= _tuning.FEWEST_DRAWN_CLUSTERS:
         raise ValueError(
             "Each row of data numbers its clusters in order of first appearance, as MCMC draws "
             f"do, so the rows look like the members. {cure}"

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_data
+from .. import _tuning
 
 _SHARES_PER_STEP = 1 << 16
 # The sixth decimal: float32 still holds it.
@@ -43,7 +43,7 @@ def seats_of(member: Any, what: str) -> np.ndarray:
             f"{what} must be 1D labels, a matrix of shares, or clusters that are each a set."
         ) from error
     n, k = shares.shape
-    seats = np.empty((n, _tuning_data.SOFT_SEATS + 1), np.min_scalar_type(-k - 1))
+    seats = np.empty((n, _tuning.SOFT_SEATS + 1), np.min_scalar_type(-k - 1))
     step = max(1, _SHARES_PER_STEP // max(k, 1))
     for start in range(0, n, step):
         part = shares[start : start + step]
@@ -55,7 +55,7 @@ def seats_of(member: Any, what: str) -> np.ndarray:
 def _voting_rows(shares: np.ndarray, start: int, what: str) -> np.ndarray:
     voting = ~np.isnan(shares).all(axis=1)
     sums = shares.sum(axis=1)
-    right = (np.abs(sums - 1) <= _tuning_data.SOFT_SUM_TOLERANCE) & (shares >= 0).all(axis=1)
+    right = (np.abs(sums - 1) <= _tuning.SOFT_SUM_TOLERANCE) & (shares >= 0).all(axis=1)
     if len(wrong := np.flatnonzero(voting & ~right)):
         raise ValueError(
             f"{what} is a matrix and not 1D, so its rows must be shares that sum to 1, none "
@@ -67,7 +67,7 @@ def _voting_rows(shares: np.ndarray, start: int, what: str) -> np.ndarray:
 
 def _dealt(shares: np.ndarray, voting: np.ndarray) -> np.ndarray:
     """Each seat goes to the cluster that is owed most, which is rounding by largest remainder."""
-    n_seats, shares, rows = _tuning_data.SOFT_SEATS, np.nan_to_num(shares), np.arange(len(shares))
+    n_seats, shares, rows = _tuning.SOFT_SEATS, np.nan_to_num(shares), np.arange(len(shares))
     seats = np.full((n_seats + 1, len(shares)), -1)
     if voting.any():
         owed = shares * n_seats

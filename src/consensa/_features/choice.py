@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import _tuning_selection
+from .. import _tuning
 from .evidence import Evidence, ambiguity_of
 
 
@@ -11,11 +11,11 @@ def choose(evidence: Evidence, by_gap: bool) -> tuple[int, list[int]]:
     ks, gaps, eligible = evidence.ks, evidence.gaps, evidence.significant
     if not eligible.any():
         return 1, [1]
-    ambiguity, slack = np.array(list(map(ambiguity_of, evidence.cdfs))), _tuning_selection.AS_STABLE
+    ambiguity, slack = np.array(list(map(ambiguity_of, evidence.cdfs))), _tuning.AS_STABLE
     if by_gap:
         # The gap of real data keeps rising with k, so it counts for each cluster. A finer and
         # tighter k that is beyond doubt wins all the same.
-        scores = gaps / ks * (1 - ambiguity) ** _tuning_selection.STABILITY_POWER
+        scores = gaps / ks * (1 - ambiguity) ** _tuning.STABILITY_POWER
         k = ks[np.where(eligible, scores, -np.inf).argmax()]
         finer = eligible & (ks > k) & (ambiguity <= slack)
         best = ks[np.where(finer | (ks == k), gaps, -np.inf).argmax()]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_selection
+from .. import _tuning
 from .._data.distances import WITH_COORDINATES, coordinates, dense
 from .._data.matrices import as_numbers
 from .._model.prototypes import FeatureModel
@@ -14,7 +14,7 @@ from .resampling import Resampling
 
 def classifier(X: Any, labels: np.ndarray, resampling: Resampling) -> FeatureModel | None:
     """The nearest centre, or else the nearest sample; None if neither stands for the clusterer."""
-    distance, needed = resampling.distance, _tuning_selection.RULE_REPRODUCES
+    distance, needed = resampling.distance, _tuning.RULE_REPRODUCES
     if not resampling.is_named:
         try:
             X = as_numbers(X)
@@ -25,7 +25,7 @@ def classifier(X: Any, labels: np.ndarray, resampling: Resampling) -> FeatureMod
     labelled = np.flatnonzero(labels >= 0)
     X, labels = X if len(labelled) == len(labels) else X[labelled], labels[labelled]
     points = coordinates(X, distance) if distance in WITH_COORDINATES else X
-    tried = np.arange(len(labels))[:: 1 + len(labels) // _tuning_selection.TESTED_SAMPLES]
+    tried = np.arange(len(labels))[:: 1 + len(labels) // _tuning.TESTED_SAMPLES]
     if distance in WITH_COORDINATES:
         clusters = np.arange(labels.max() + 1, dtype=np.int32)
         centres = np.array([np.ravel(points[labels == c].mean(0, np.float64)) for c in clusters])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_features
+from .. import _tuning
 from .._checks import require
 
 # igraph has one random generator for the whole process.
@@ -44,7 +44,7 @@ class Network:
 
 def leiden_runs(whole: Any, resolutions: Any) -> list[Callable[..., np.ndarray]]:
     """One clusterer a resolution, for these weights or a part of them."""
-    values = np.ravel(_tuning_features.LEIDEN_RESOLUTIONS if resolutions is None else resolutions)
+    values = np.ravel(_tuning.LEIDEN_RESOLUTIONS if resolutions is None else resolutions)
     if values.dtype.kind not in "iuf" or not len(values) or not all(0 < x < np.inf for x in values):
         raise ValueError(f"resolutions must be positive numbers, not {resolutions!r}.")
     shared = Network(whole)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_selection
+from .. import _tuning
 from .._data.ensemble import Ensemble
 from .._data.voters import Voters
 from .._progress import progress_bar
@@ -35,8 +35,8 @@ def gather(
     progress: bool | None,
 ) -> Evidence:  # fmt: skip
     ks = np.array(resampling.ks)
-    n_resampled = min(n_references, _tuning_selection.RESAMPLED_REFERENCES)
-    n_tested = n_references and max(n_references, _tuning_selection.LEAST_REFERENCES)
+    n_resampled = min(n_references, _tuning.RESAMPLED_REFERENCES)
+    n_tested = n_references and max(n_references, _tuning.LEAST_REFERENCES)
     n_fits = len(ks) * (resampling.n_resamples * (1 + n_resampled) + n_tested)
     (gaps, p_values), band = np.full((2, len(ks)), np.nan), np.full((len(ks), 2), np.nan)
     with progress_bar(progress, "resampling", " fits", n_fits):
@@ -57,7 +57,7 @@ def ambiguity_of(cdf: ConsensusCDF) -> float:
 
 def _cdf(ensemble: Ensemble, seed: int) -> ConsensusCDF:
     """Of many samples, only some are paired: all pairs would cost more than the clustering."""
-    if ensemble.n_samples <= (size := _tuning_selection.SELECTION_CDF_ROWS):
+    if ensemble.n_samples <= (size := _tuning.SELECTION_CDF_ROWS):
         return cdf_of(Voters.of(ensemble), seed)
     rows = np.random.default_rng(seed).choice(ensemble.n_samples, size, replace=False)
     some = Ensemble(ensemble.to_numpy()[rows], sample_axis=0)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_features
+from .. import _tuning
 from .._checks import positive_int
 from .._data.ensemble import Ensemble
 from .._data.matrices import is_sparse
@@ -47,7 +47,7 @@ class Sample:
         """Dense, centred, of spread 1, and in few dimensions."""
         from sklearn.decomposition import PCA
 
-        X, most = self.X.astype(np.float64), _tuning_features.MIX_DIMENSIONS
+        X, most = self.X.astype(np.float64), _tuning.MIX_DIMENSIONS
         if min(X.shape) > most:
             solver = "arpack" if is_sparse(X) else "randomized"
             X = PCA(most, svd_solver=solver, random_state=0).fit_transform(X)
@@ -68,7 +68,7 @@ class Sample:
 
     @cached_property
     def graph(self) -> Graph:
-        return self.graph_of(_tuning_features.N_NEIGHBOURS)
+        return self.graph_of(_tuning.N_NEIGHBOURS)
 
     def kmeans(self, k: int, n_init: int = 1) -> np.ndarray:
         return kmeans(self.points, np.ones(len(self)), k, self.rng, n_init)
@@ -77,7 +77,7 @@ class Sample:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
 
-        size = max(_tuning_features.MIXTURE_ROWS, _tuning_features.GRAPH_ROWS_PER_CLUSTER * k)
+        size = max(_tuning.MIXTURE_ROWS, _tuning.GRAPH_ROWS_PER_CLUSTER * k)
         model = GaussianMixture(
             k, covariance_type=covariance, reg_covar=1e-4, max_iter=20, random_state=self.seed()
         )
@@ -92,7 +92,7 @@ class Sample:
     def members(self, k: int, n_members: int) -> list[np.ndarray]:
         """A few members with k clusters, and many finer ones, whose patches follow most shapes."""
         tree = GraphTree.grow(self.graph, k)
-        thin = feature_graph(*self.near(_tuning_features.FEW_NEIGHBOURS))
+        thin = feature_graph(*self.near(_tuning.FEW_NEIGHBOURS))
         kinds: list[Callable[[], np.ndarray]] = [
             lambda: tree.cut(k),
             lambda: self.mixture(k, "full"),
@@ -108,11 +108,11 @@ class Sample:
 
     def members_without_k(self, n_members: int) -> list[np.ndarray]:
         """The clusters that stand out in graphs of neighbours; in many dimensions, also k-means."""
-        settings, n_distinct = _tuning_features.DISTINCT_SETTINGS, n_members
-        if self.X.shape[1] > _tuning_features.FEW_DIMENSIONS:
+        settings, n_distinct = _tuning.DISTINCT_SETTINGS, n_members
+        if self.X.shape[1] > _tuning.FEW_DIMENSIONS:
             n_distinct = -(-n_members // 12)
         n_graphs = -(-n_distinct // len(settings))
-        counts = np.linspace(_tuning_features.N_NEIGHBOURS, self.n_neighbours, n_graphs, dtype=int)
+        counts = np.linspace(_tuning.N_NEIGHBOURS, self.n_neighbours, n_graphs, dtype=int)
         trees = [GraphTree.grow(self.graph_of(count), 2) for count in counts]
         distinct = [tree.distinct(*setting) for tree in trees for setting in settings]
         patches = [self.kmeans(k, 2) for k in self.finer_counts(2, n_members - n_distinct)]
@@ -126,7 +126,7 @@ def _plain(guide: Guide, k: int | None, seed: int) -> Verdict:
 
 def _by_cuts_if_clear(n_features: int, guide: Guide, k: int, seed: int) -> Verdict:
     verdict = by_cuts(guide, k, seed)
-    if n_features <= _tuning_features.FEW_DIMENSIONS:
+    if n_features <= _tuning.FEW_DIMENSIONS:
         return verdict
     # Of the methods, average linkage varies least with the seed on such members.
     plain = eac(
@@ -138,7 +138,7 @@ def _by_cuts_if_clear(n_features: int, guide: Guide, k: int, seed: int) -> Verdi
         progress=False,
     ).labels
     costs = [cut_cost(guide.graph, labels, k) for labels in (plain, verdict.labels)]
-    if costs[0] > _tuning_features.CLEAR_CUT_RATIO * costs[1]:
+    if costs[0] > _tuning.CLEAR_CUT_RATIO * costs[1]:
         return verdict
     return Verdict(plain, np.ones(len(guide.weights)), "linkage")
 
@@ -147,12 +147,12 @@ def fit_mix(
     X: Any, names: Any, k: int | None, n_members: int | None, seed: int
 ) -> tuple[Ensemble, Consensus, Predict]:
     """Cluster a sample of the rows. Every row, fitted or new, follows a nearest one of those."""
-    size = max(_tuning_features.GRAPH_ROWS, _tuning_features.GRAPH_ROWS_PER_CLUSTER * (k or 1))
+    size = max(_tuning.GRAPH_ROWS, _tuning.GRAPH_ROWS_PER_CLUSTER * (k or 1))
     rows = drawn_rows(X.shape[0], size, seed)
-    count = _tuning_features.N_NEIGHBOURS if k else _tuning_features.MOST_NEIGHBOURS
+    count = _tuning.N_NEIGHBOURS if k else _tuning.MOST_NEIGHBOURS
     sample, landmarks = Sample(X[rows], np.random.default_rng(seed), count), Landmarks.of(X[rows])
     if n_members is None:
-        n_members = _tuning_features.MIX_MEMBERS[k is None]
+        n_members = _tuning.MIX_MEMBERS[k is None]
     positive_int(n_members, "n_members")
     # Copies of a row all follow one of them.
     distinct = compact(landmarks.find(sample.X).astype(np.int32))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_selection
+from .. import _tuning
 from .._checks import check_memory
 from .._data.distances import EUCLIDEAN, squared_distances
 from .._data.matrices import as_numbers, is_sparse, take
@@ -39,9 +39,9 @@ class Components:
 
     def may_be_uniform(self, rng: np.random.Generator) -> bool:
         """False if the samples' distances from their centre vary too much for a box."""
-        count = _tuning_selection.REFERENCE_BATCH
+        count = _tuning.REFERENCE_BATCH
         tails = np.array([self._tails(self.noise(rng, uniform=True)) for _ in range(count)])
-        most = tails.mean() + _tuning_selection.TAILS_PAST_UNIFORM * tails.std()
+        most = tails.mean() + _tuning.TAILS_PAST_UNIFORM * tails.std()
         return bool(self._tails(self.scores) <= most)
 
     def _tails(self, scores: np.ndarray) -> float:
@@ -57,7 +57,7 @@ class Null:
     """
 
     def __init__(self, X: Any, resampling: Resampling, rng: np.random.Generator) -> None:
-        tuning, distance = _tuning_selection, resampling.distance
+        tuning, distance = _tuning, resampling.distance
         size = max(tuning.TESTED_SAMPLES, tuning.TESTED_PER_CLUSTER * resampling.ks[-1])
         rows = np.sort(rng.permutation(X.shape[0])[:size])
         self._frame = X.iloc[:0] if hasattr(X, "iloc") and not resampling.is_named else None
@@ -100,7 +100,7 @@ def _not_isolated(squares: np.ndarray, resampling: Resampling) -> np.ndarray:
     """A few samples far from every other would pass for structure, and stretch the covariance."""
     nearest = np.partition(squares, 1, axis=1)[:, 1]
     typical = np.median(squares)
-    usual = np.quantile(nearest, 1 - _tuning_selection.MOST_ISOLATED, method="higher")
-    kept = nearest <= max(usual, _tuning_selection.ISOLATED * typical)
+    usual = np.quantile(nearest, 1 - _tuning.MOST_ISOLATED, method="higher")
+    kept = nearest <= max(usual, _tuning.ISOLATED * typical)
     enough = typical > 0 and round(kept.sum() * resampling.sample_fraction) >= resampling.ks[-1]
     return np.flatnonzero(kept | (not enough))

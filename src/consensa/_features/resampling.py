@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning_selection
+from .. import _kernels, _tuning
 from .._checks import require
 from .._data.distances import SQUARED, WITH_COORDINATES, coordinates, dense, squared_distances
 from .._data.ensemble import Ensemble
@@ -38,7 +38,7 @@ class Resampling:
         """One ensemble for each k, all on the same resamples."""
         if not self.is_named:
             return [self._of_estimator(X, k, seed) for k in self.ks]
-        (n, d), tuning = X.shape, _tuning_selection
+        (n, d), tuning = X.shape, _tuning
         few = max(tuning.TESTED_SAMPLES, tuning.MATRIX_SAMPLES_PER_FEATURE * d)
         by_matrix = (
             n <= min(few, tuning.MOST_MATRIX_SAMPLES)
@@ -74,7 +74,7 @@ class Resampling:
     def on_matrix(self, squares: np.ndarray, chosen: np.ndarray, rng: Any) -> np.ndarray:
         """Return labels[k, sample] by a named clusterer, and -1 where a sample is not chosen."""
         if self.clusterer == "kmeans":
-            tuning = _tuning_selection
+            tuning = _tuning
             draws = rng.random((self.ks[-1], tuning.MOST_BISECTIONS + tuning.SEED_TRIALS))
             return _kernels.resample.kmeans_path(
                 squares, chosen.view(np.uint8), np.array(self.ks, np.int64), draws,

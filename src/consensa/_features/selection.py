@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning, _tuning_selection
+from .. import _tuning
 from .._blas import serial_blas
 from .._checks import is_integer, one_of, positive_int, seed_from, warn
 from .._data import distances
@@ -89,10 +89,8 @@ def select_k(
     X, ks = as_features(X, representation), sorted(set(as_counts(ks, "ks")) - {1})
     clusterer = "kmeans" if clusterer is None else clusterer
     if n_resamples is None:
-        is_cheap = isinstance(clusterer, str) and X.shape[0] <= _tuning_selection.COHORT_SAMPLES
-        n_resamples = (
-            _tuning_selection.COHORT_RESAMPLES if is_cheap else _tuning_selection.RESAMPLES
-        )
+        is_cheap = isinstance(clusterer, str) and X.shape[0] <= _tuning.COHORT_SAMPLES
+        n_resamples = _tuning.COHORT_RESAMPLES if is_cheap else _tuning.RESAMPLES
     resampling = Resampling(
         ks,
         clusterer,
@@ -148,7 +146,7 @@ def _check_settings(resampling: Resampling, n_references: Any, alpha: float) -> 
         raise ValueError(f"n_references must be an integer from 0, not {n_references!r}.")
     if n_references and is_pairwise(resampling.clusterer):
         raise ValueError("Precomputed distances have no reference data: pass n_references=0.")
-    least = 1 / (1 + max(n_references, _tuning_selection.LEAST_REFERENCES))
+    least = 1 / (1 + max(n_references, _tuning.LEAST_REFERENCES))
     if not least <= alpha < 1:
         raise ValueError(
             f"alpha must be below 1, and at least {least:.4g} unless n_references is raised, not "

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _kernels, _tuning_selection
+from .. import _kernels, _tuning
 from .._progress import advance
 from .._threads import in_threads, threads_for
 from .references import Null
@@ -40,14 +40,14 @@ def gap_test(null: Null, n_references: int, seed: int) -> Gaps:
         return in_threads(once, numbers, threads_for(10 * n * n * n_ks * len(numbers)))
 
     # The test must give the data one try, like each reference, but the gap need not be so noisy.
-    tries = log_scatters(range(step := _tuning_selection.REFERENCE_BATCH), lambda _: own)
+    tries = log_scatters(range(step := _tuning.REFERENCE_BATCH), lambda _: own)
     scatters = tries[:1]
     for start in range(0, n_references, step):
         numbers = range(step + start, step + min(start + step, n_references))
         scatters += log_scatters(numbers, lambda rng: resampling.matrix(null.draw(rng)))
         advance(len(numbers) * n_ks)
         counts = as_extreme(np.array(scatters))
-        if counts.min() > _tuning_selection.EXCEEDANCES_TO_STOP:
+        if counts.min() > _tuning.EXCEEDANCES_TO_STOP:
             break
     gaussian = scatters[1:]
     if null.is_uniform:

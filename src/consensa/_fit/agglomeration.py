@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import _kernels, _tuning_many
+from .. import _kernels, _tuning
 from .._data.block import Block
 from .._data.factorize import number_rows
 from .._threads import chunks, threads_for
@@ -67,7 +67,7 @@ def majority_clusters(
     for bar in [threshold] if k is None else [0.5, 0.25, 0.0]:
         if count <= (k or 1):
             break
-        if count <= _tuning_many.EXACT_GROUPS and exact and not keep_held:
+        if count <= _tuning.EXACT_GROUPS and exact and not keep_held:
             parents, heights = _exactly(block, weights, groups, count, 0 if k else bar)
         else:
             parents, heights = _in_rounds(block, weights, groups, count, bar, keep_held, complete)
@@ -99,11 +99,11 @@ def _in_rounds(
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
     rule = {
         "threshold": threshold,
-        "slack": _tuning_many.MERGE_SLACK,
+        "slack": _tuning.MERGE_SLACK,
         "keep_held": keep_held,
-        "whole": _tuning_many.WHOLE_LIST,
-        "window": _tuning_many.LIST_WINDOW,
-        "tries": _tuning_many.SEARCH_TRIES,
+        "whole": _tuning.WHOLE_LIST,
+        "window": _tuning.LIST_WINDOW,
+        "tries": _tuning.SEARCH_TRIES,
     }
     assert block.repeats is not None
     # The kernel counts in 32 bits.

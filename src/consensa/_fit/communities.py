@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _tuning_features
+from .. import _tuning
 from .._model.result import Consensus
 from .._solvers.graph import Graph, compact
 from .guide import Guide, rounded
@@ -61,7 +61,7 @@ def _unexplained(guide: Guide, labels: np.ndarray) -> float:
 
 def _ladder(graph: Graph, scaled: Graph, k: int | None) -> Iterator[np.ndarray]:
     """Ever coarser communities, from just finer than the likeliest, or from at least k."""
-    step = _tuning_features.RESOLUTION_STEP
+    step = _tuning.RESOLUTION_STEP
     # At this resolution, a community of some thirty nodes just holds together.
     labels = scaled.groups(max(len(graph) ** 2 / (30 * graph.degrees.sum()), 2))
     resolution = Planted.of(*graph.cuts(labels)).resolution * step
@@ -99,8 +99,8 @@ def _concur(graph: Graph, agreement: np.ndarray, labels: np.ndarray) -> bool:
         np.sum(each.cuts(labels), axis=1) for each in (graph, graph.scaled(agreement))
     )
     return bool(
-        agreed_cut <= _tuning_features.MOST_CUT_AGREEMENT * cut
-        and agreed - agreed_cut >= _tuning_features.LEAST_KEPT_AGREEMENT * (total - cut)
+        agreed_cut <= _tuning.MOST_CUT_AGREEMENT * cut
+        and agreed - agreed_cut >= _tuning.LEAST_KEPT_AGREEMENT * (total - cut)
     )
 
 
@@ -113,10 +113,10 @@ def communities(
     """
     graph = guide.graph
     gains = np.array([Planted.of(*cuts).gain for cuts in guide.cuts])
-    qualities = np.maximum(gains / max(gains.max(), 1e-300), 1e-3) ** _tuning_features.QUALITY_POWER
+    qualities = np.maximum(gains / max(gains.max(), 1e-300), 1e-3) ** _tuning.QUALITY_POWER
     weights = guide.weights * (qualities := rounded(qualities))
     agreement = guide.agreement(weights)
-    scaled = graph.scaled(_tuning_features.COMMUNITY_EDGE_FLOOR + agreement)
+    scaled = graph.scaled(_tuning.COMMUNITY_EDGE_FLOOR + agreement)
 
     def score(labels: np.ndarray, witnesses: int = 1) -> float:
         return _saving(graph.cuts(labels), labels) - witnesses * _unexplained(guide, labels)
@@ -132,12 +132,12 @@ def communities(
         return None
     candidates = [best, graph.groups(Planted.of(*graph.cuts(best)).resolution, best)]
     witnesses = 1
-    if _unexplained(guide, best) > _tuning_features.LITTLE_UNEXPLAINED * len(graph):
+    if _unexplained(guide, best) > _tuning.LITTLE_UNEXPLAINED * len(graph):
         plain = from_labels(weights)
         candidates.append(compact(plain.labels))
         # Members made from the graph repeat it; those that err independently add to it.
         if plain.strategy == "likelihood":
-            witnesses = _tuning_features.INDEPENDENT_WITNESSES
+            witnesses = _tuning.INDEPENDENT_WITNESSES
     fitting = (labels for labels in candidates if k in (None, labels.max() + 1))
     best = max(fitting, key=partial(score, witnesses=witnesses))
     return (best, qualities) if _concur(graph, agreement, best) else None

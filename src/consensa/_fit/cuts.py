@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._data.cells import Counts
 from .job import Job
 from .likelihood import likelihoods
@@ -19,7 +19,7 @@ from .sweep import sweep
 
 def within_budget(job: Job) -> Job:
     """The job with a coreset of fewer rows, if the members are very many."""
-    most = max(_tuning.START_ROWS, _tuning_sound.CUT_LABELS // len(job.coreset.weights))
+    most = max(_tuning.START_ROWS, _tuning.CUT_LABELS // len(job.coreset.weights))
     return job if len(job.coreset) <= most else replace(job, coreset=job.coreset_of(most, job.k))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._data.coreset import Coreset
 from .._data.factorize import number_rows
 from .loop import model_of
@@ -13,7 +13,7 @@ def group_rows(coreset: Coreset, most: int, rng: np.random.Generator) -> tuple[n
     """Gather the coreset's rows into at most `most` groups of similar ones."""
     if len(coreset) <= most:
         return np.arange(len(coreset), dtype=np.int32), len(coreset)
-    few = coreset.thinned(_tuning_sound.GROUPING_MEMBERS)
+    few = coreset.thinned(_tuning.GROUPING_MEMBERS)
     # A row that none of those members labels could not be compared.
     return (few if few.block.codes.any(axis=1).all() else coreset).pairs.spread(rng.random(most))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_features
+from .. import _tuning
 from .._data.block import Block, transposed
 from .._data.ensemble import Ensemble
 from .._scores.coassociation import pair_coassociation
@@ -69,7 +69,7 @@ class Guide:
         for cut, volume in self.cuts:
             total = volume.sum()
             by_chance = total - np.square(volume).sum() / max(total, 1e-300)
-            margin = max(_tuning_features.LEAST_KEPT_EDGES * by_chance, 5 * np.sqrt(abs(by_chance)))
+            margin = max(_tuning.LEAST_KEPT_EDGES * by_chance, 5 * np.sqrt(abs(by_chance)))
             if by_chance - cut.sum() > margin:
                 return True
         return False
@@ -120,8 +120,8 @@ class Judge:
     def qualities(self, costs: np.ndarray, ks: np.ndarray) -> np.ndarray:
         own = self.tree.normalised_cuts(np.maximum(ks, self.k))
         ratios = (own + self.scatter) / (costs + self.scatter)
-        most = _tuning_features.MOST_QUALITY
-        return rounded(np.minimum(ratios, most) ** _tuning_features.QUALITY_POWER)
+        most = _tuning.MOST_QUALITY
+        return rounded(np.minimum(ratios, most) ** _tuning.QUALITY_POWER)
 
 
 def judged(guide: Guide, k: int | None) -> tuple[Judge, np.ndarray]:
@@ -139,6 +139,6 @@ def own_cuts(guide: Guide, judge: Judge, qualities: np.ndarray, k: int) -> list[
     """The graph cut into k: alone, as the members see it, and as the best of them do."""
     trees = [judge.tree]
     for weights in (guide.weights, guide.weights * qualities):
-        factors = _tuning_features.EDGE_FLOOR + np.square(guide.agreement(weights))
+        factors = _tuning.EDGE_FLOOR + np.square(guide.agreement(weights))
         trees.append(GraphTree.grow(guide.graph.scaled(factors), k))
     return [compact(smoothed(guide.graph, tree.cut(k))) for tree in trees]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._checks import check_memory
 from .._data.cells import Cells, occupied_cells
 from .._data.coreset import Coreset
@@ -24,8 +24,8 @@ def leaf_groups(job: Job) -> np.ndarray:
     if are_many(coreset, job.k):
         return linked(coreset, max(job.k, _tuning.LINKAGE_LEAVES))
     bulk = Bulk(coreset, job.k)
-    most = min(_tuning_sound.LINKAGE_LEAF_GROUPS, len(coreset) // _tuning_sound.ROWS_PER_LEAF)
-    most = max(most, job.k + 2 * min(job.k, _tuning_sound.LINKAGE_LEAF_GROUPS))
+    most = min(_tuning.LINKAGE_LEAF_GROUPS, len(coreset) // _tuning.ROWS_PER_LEAF)
+    most = max(most, job.k + 2 * min(job.k, _tuning.LINKAGE_LEAF_GROUPS))
     check_memory(9 * most**2, f"A tree of {most:,} groups")
     groups, n_groups = group_rows(bulk.part, most, job.rng())
     specks = by_falling_size(bulk.specks(), coreset)[0]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import _kernels, _tuning, _tuning_many
+from .. import _kernels, _tuning
 from .._checks import check_memory
 from .._data.block import Block
 from .._data.cells import Counts
@@ -23,8 +23,8 @@ from .workspace import Workspace
 
 def are_many(coreset: Coreset, k: int) -> bool:
     """Whether k clusters of these rows are better found by linkage than from seeds."""
-    are_small = len(coreset) < _tuning_many.ROWS_PER_SMALL_CLUSTER * k
-    return k > _tuning.MOST_CLUSTERS or (k >= _tuning_many.MANY_CLUSTERS and are_small)
+    are_small = len(coreset) < _tuning.ROWS_PER_SMALL_CLUSTER * k
+    return k > _tuning.MOST_CLUSTERS or (k >= _tuning.MANY_CLUSTERS and are_small)
 
 
 def linked(coreset: Coreset, k: int | None) -> np.ndarray:
@@ -34,7 +34,7 @@ def linked(coreset: Coreset, k: int | None) -> np.ndarray:
 
 def fit_many_clusters(space: Workspace, k: int | None) -> Fit:
     """The default's fit: majority linkage, carried a little further where no majority objects."""
-    return fit_linkage(space.voters, _tuning_many.NEAR_MAJORITY, k, is_default=True)
+    return fit_linkage(space.voters, _tuning.NEAR_MAJORITY, k, is_default=True)
 
 
 def fit_linkage(
@@ -46,7 +46,7 @@ def fit_linkage(
         block = source.block
     else:
         check_memory(
-            _tuning_many.BYTES_PER_LABEL * source.n_samples * source.n_members,
+            _tuning.BYTES_PER_LABEL * source.n_samples * source.n_members,
             f"Linking {source.n_samples:,} samples on one machine",
         )
         block = Block.canonical(np.concatenate(list(source.map(Block.ranks))), source.vocabulary)
@@ -77,7 +77,7 @@ def model_of_rows(
     votes = shares(counts, voters)
     objective = disagreement(counts, votes, voters)
     # Or else each stray sample would lengthen the lists of the large base clusters that it is in.
-    _kernels.rules.silence_minor(*counts.cells[1:], _tuning_many.MINOR_SHARE, votes.cells.values)
+    _kernels.rules.silence_minor(*counts.cells[1:], _tuning.MINOR_SHARE, votes.cells.values)
     model = Model(len(counts.sizes), voters.weights, votes)
     if len(others := np.flatnonzero(model.clusters(block) != clusters)):
         overrides = Overrides(block.ranks(block.codes[others]), clusters[others])

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _tuning_result
+from .. import _tuning
 from .._checks import warn
 from .._data.cells import Cells, Counts
 from .._data.ensemble import Ensemble
@@ -95,7 +95,7 @@ def _predicted(labeller: Labeller, ensemble: Ensemble) -> np.ndarray:
             f"{ensemble.n_members}. Those alone decide which clusters continue."
         )
     known = counts.sizes.sum() / ensemble.n_samples
-    if known < _tuning_result.SAME_MEMBERS_KNOWN or _agree_less(counts, labeller.counts, voters):
+    if known < _tuning.SAME_MEMBERS_KNOWN or _agree_less(counts, labeller.counts, voters):
         warn(
             "previous was fitted to other members, it seems, or to other names for their labels, "
             f"so the cluster names may not carry over rightly. {cure}"
@@ -110,4 +110,4 @@ def _agree_less(counts: Counts, fitted: Cells | None, voters: Voters) -> bool:
     earlier = Counts(fitted, counts.sizes)
     votes = shares(earlier, voters)
     now, then = (1 - disagreement(each, votes, voters) for each in (counts, earlier))
-    return now < _tuning_result.SAME_MEMBERS_AGREEMENT * then
+    return now < _tuning.SAME_MEMBERS_AGREEMENT * then

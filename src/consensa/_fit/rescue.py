@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from .. import _tuning_sound
+from .. import _tuning
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .job import Job
@@ -22,8 +22,8 @@ def _are_strays(counts: Counts, coreset: Coreset) -> np.ndarray:
     together, votes = (
         np.bincount(cells.rows, weights * x, len(sizes)) for x in (agreeing, cells.values)
     )
-    is_loose = together < _tuning_sound.LOOSE * votes * (together.sum() / votes.sum())
-    are_few = sizes < _tuning_sound.LEAST_RARE_CLUSTER * coreset.sample_weight
+    is_loose = together < _tuning.LOOSE * votes * (together.sum() / votes.sum())
+    are_few = sizes < _tuning.LEAST_RARE_CLUSTER * coreset.sample_weight
     return (are_few | is_loose) & (2 * sizes < sizes.mean())
 
 
@@ -34,7 +34,7 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
     searched.
     """
     coreset, k = job.coreset, job.k
-    if k == 1 or speck_size(coreset.repeats.sum(), k) < _tuning_sound.LEAST_RARE_CLUSTER:
+    if k == 1 or speck_size(coreset.repeats.sum(), k) < _tuning.LEAST_RARE_CLUSTER:
         return None
     counts = coreset.block.count(clusters, k)
     is_stray = _are_strays(counts, coreset)
@@ -43,12 +43,12 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
     tree = likeness_tree(
         counts if n_real == k else coreset.block.count(real, n_real), coreset.voters
     )
-    n_wasted = k - n_real + int(np.count_nonzero(beyond_noise(tree) > _tuning_sound.ALIKE))
+    n_wasted = k - n_real + int(np.count_nonzero(beyond_noise(tree) > _tuning.ALIKE))
     if not n_wasted:
         return None
     counts = coreset.sample.count(real, n_real)
     found = rare_clusters(counts, coreset, job.voters, n_wasted)
-    if not (found := [rare for rare in found if rare.sizes[0] >= _tuning_sound.LEAST_RARE_CLUSTER]):
+    if not (found := [rare for rare in found if rare.sizes[0] >= _tuning.LEAST_RARE_CLUSTER]):
         return None
 
     is_claimed = job.likeliest(reduce(Counts.above, found, counts), coreset.sample_weight) >= n_real
@@ -56,7 +56,7 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
         # An outlier fits nothing, and a small cluster would be its likeliest.
         model = model_of(shares, reduce(Counts.above, found), job.voters)
         scores = model.top_scores(coreset.sample)
-        is_claimed &= scores >= _tuning_sound.CLAIMED * scores.max()
+        is_claimed &= scores >= _tuning.CLAIMED * scores.max()
     # Stray clusters make way first, beginning with those that a rare one takes in.
     unclaimed = np.bincount(clusters, coreset.repeats * ~is_claimed, k)
     strays = np.flatnonzero(is_stray)[np.argsort(unclaimed[is_stray], kind="stable")][len(found) :]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._data.coreset import Coreset
 from .rules import shares
 from .specks import likeness
@@ -27,7 +27,7 @@ def respent(
             if cluster not in splits:
                 splits[cluster] = _split(coreset, np.flatnonzero(clusters == cluster), rng)
         alike, half = splits.pop(min(splits, key=lambda cluster: splits[cluster][0]))
-        if alike <= _tuning_sound.ALIKE:
+        if alike <= _tuning.ALIKE:
             splits.pop(speck, None)
             clusters = np.where(clusters == speck, np.int32(-1), clusters)
             clusters[half] = speck

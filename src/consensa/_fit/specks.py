@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .. import _tuning_sound
+from .. import _tuning
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._data.voters import Voters
@@ -21,7 +21,7 @@ from .sweep import worst_served
 
 
 def speck_size(n_samples: float, k: int) -> float:
-    return _tuning_sound.SPECK_SHARE * n_samples / k
+    return _tuning.SPECK_SHARE * n_samples / k
 
 
 def likeness(counts: Counts, voters: Voters) -> np.ndarray:
@@ -40,7 +40,7 @@ def likeness_tree(counts: Counts, voters: Voters) -> Tree:
 
 def beyond_noise(tree: Tree) -> np.ndarray:
     """The likeness at each merge, less what noise gives even the clusters at the root."""
-    noise = min(-float(tree.heights.max(initial=-1)), _tuning_sound.MOST_NOISE_LIKENESS)
+    noise = min(-float(tree.heights.max(initial=-1)), _tuning.MOST_NOISE_LIKENESS)
     return (-tree.heights - noise) / (1 - noise)
 
 
@@ -77,7 +77,7 @@ class Bulk:
             whole[self.aside], _ = majority_clusters(
                 coreset.block.take(self.aside),
                 coreset.weights,
-                threshold=_tuning_sound.SPECK_LINKAGE,
+                threshold=_tuning.SPECK_LINKAGE,
             )
         return whole
 
@@ -110,7 +110,7 @@ def share_out(
     splits = beyond_noise(Tree.grow(-cosines[:n_large, :n_large], large_sizes))
     # A speck beats a split whose sides are more alike than this.
     bars = np.maximum(
-        _tuning_sound.ALIKE / np.sqrt(sizes), cosines[:n_large, n_large:].max(axis=0, initial=0)
+        _tuning.ALIKE / np.sqrt(sizes), cosines[:n_large, n_large:].max(axis=0, initial=0)
     )
     order = bars.argsort(kind="stable")
     rivals = bars[order][k - n_large : k - 1]

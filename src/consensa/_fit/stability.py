@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from .. import _tuning_result
+from .. import _tuning
 from .._data.ensemble import Ensemble
 from .._model.result import Refits
 from .._scores.tables import cells_of
@@ -32,7 +32,7 @@ def _stability(
     sizes: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
     """Return how often each sample keeps its cluster, and each cluster's mean best Jaccard."""
-    rng, n_refits = np.random.default_rng([seed, 2]), _tuning_result.STABILITY_REFITS
+    rng, n_refits = np.random.default_rng([seed, 2]), _tuning.STABILITY_REFITS
     kept, jaccards = np.zeros(len(places), np.uint8), np.zeros(len(sizes))
     for _ in range(n_refits):
         options = Options(weights=_drawn_weights(ensemble, members, rng), random_state=rng)
@@ -54,7 +54,7 @@ def _stability(
 
 def _drawn_weights(ensemble: Ensemble, members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     m, weights = len(members), np.zeros(ensemble.n_members)
-    drawn = rng.integers(m, size=math.ceil(_tuning_result.STABILITY_DRAWN * m))
-    times = np.bincount(drawn, minlength=m).clip(_tuning_result.UNDRAWN_WEIGHT)
+    drawn = rng.integers(m, size=math.ceil(_tuning.STABILITY_DRAWN * m))
+    times = np.bincount(drawn, minlength=m).clip(_tuning.UNDRAWN_WEIGHT)
     weights[members] = ensemble.weights[members] * times
     return weights

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._data.coreset import Coreset
 from .._fit.cuts import cut_and_extend
 from .._fit.embedding import embed_rows
@@ -36,7 +36,7 @@ def _normalised_cut(job: Job, column_weights: np.ndarray) -> np.ndarray:
     start = best_run(coreset, k, shares, rng, n_init=1)
     moved = descend(coreset.one_hot, column_weights, coreset.repeats, start, k)
     # Among small, noisy base clusters the least cut follows the few that are pure by chance.
-    enough = _tuning_sound.LEAST_AGREEMENT * _agreement(coreset, start, k)
+    enough = _tuning.LEAST_AGREEMENT * _agreement(coreset, start, k)
     return moved if _agreement(coreset, moved, k) >= enough else start
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _tuning_features
+from .. import _tuning
 from .._checks import positive_int, seed_from, warn
 from .._data.block import Block
 from .._data.coreset import rows_at
@@ -100,7 +100,7 @@ def relabel(
     return np.append(decide(Guide(graph, block, voters.weights), k, seed).labels, -1)[nodes]
 
 
-def n_neighbours(n_samples: int, most: int = _tuning_features.N_NEIGHBOURS) -> int:
+def n_neighbours(n_samples: int, most: int = _tuning.N_NEIGHBOURS) -> int:
     """Among few samples, the usual number would reach across clusters."""
     return max(min(most, n_samples // 4), 1)
 
@@ -121,9 +121,9 @@ def _features_for(ensemble: Ensemble, features: Any, representation: str | None)
 
 
 def _sample(voters: Voters, k: int | None, seed: int) -> np.ndarray:
-    n, size = voters.source.n_samples, _tuning_features.GRAPH_ROWS
+    n, size = voters.source.n_samples, _tuning.GRAPH_ROWS
     k = k or int(np.median(voters.vocabulary.n_labels))
-    if n > size and k * _tuning_features.GRAPH_ROWS_PER_CLUSTER > size:
+    if n > size and k * _tuning.GRAPH_ROWS_PER_CLUSTER > size:
         warn(
             f"The features are not used: a sample of {size:,} is too small for {k:,} clusters. "
             "Pass their neighbour graph as graph."
@@ -147,18 +147,18 @@ def by_cuts(guide: Guide, k: int | None, seed: int) -> Verdict:
     judge, qualities = judged(guide, k)
     if k is None:
         # Cuts tell good members from bad ones, but say little of how many clusters there are.
-        qualities = np.minimum(qualities, _tuning_features.GOOD_QUALITY * min(qualities.max(), 1))
+        qualities = np.minimum(qualities, _tuning.GOOD_QUALITY * min(qualities.max(), 1))
         labels = from_labels(guide.block.codes, None, seed, guide.weights * qualities).labels
         return Verdict(labels, qualities, "cuts", 0)
     # A finer member can say less about which k clusters are right.
     qualities = qualities * rounded(np.minimum(k / guide.ks, 1))
     cuts = own_cuts(guide, judge, qualities, k)
-    own = judge.rate(cuts) * _tuning_features.OWN_CUT_WEIGHT * math.fsum(guide.weights)
+    own = judge.rate(cuts) * _tuning.OWN_CUT_WEIGHT * math.fsum(guide.weights)
     weights = np.append(guide.weights * qualities, own)
     block = block_of([*guide.members, *cuts])
     labels = from_labels(block.codes, k, seed, weights).labels
     # A tree of random walks can lose what only a few, heavy members agree on.
     linked = majority_clusters(block, weights, k=k, exact=False)[0]
-    if judge.cost(linked) < _tuning_features.CLEARLY_LESS_CUT * judge.cost(labels):
+    if judge.cost(linked) < _tuning.CLEARLY_LESS_CUT * judge.cost(labels):
         labels = linked
     return Verdict(compact(labels), qualities, "cuts", own.sum() / weights.sum())

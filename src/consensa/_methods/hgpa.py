@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning, _tuning_sound
+from .. import _tuning
 from .._checks import require
 from .._data.cells import Counts
 from .._data.coreset import Coreset
@@ -75,7 +75,7 @@ def _unless_worse(
         counts = csr_array((np.ones(len(parts)), (parts, np.arange(len(parts))))) @ table
         return float((counts**2 @ weights / np.bincount(parts, sizes).clip(1)).sum())
 
-    enough = _tuning_sound.LEAST_AGREEMENT * agreement(start)
+    enough = _tuning.LEAST_AGREEMENT * agreement(start)
     return parts if agreement(parts) >= enough else start
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning, _tuning_sound
+from .. import _kernels, _tuning
 from .._checks import TooLarge
 from .._data.block import Block
 from .._data.sources import Source
@@ -121,7 +121,7 @@ def _cut(job: Job, tree: Tree, sizes: np.ndarray, groups: np.ndarray) -> np.ndar
 
     def large(k: int) -> np.ndarray:
         n_splits = k - int(np.count_nonzero(~is_speck))
-        parts = _split_large(tree, sizes, top, _tuning_sound.LARGE_IN_SPECKS * least, n_splits)
+        parts = _split_large(tree, sizes, top, _tuning.LARGE_IN_SPECKS * least, n_splits)
         return np.where(is_speck[top], -1, parts)[groups]
 
     specks = np.where(is_speck[top], top, -1)[groups]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _kernels, _tuning, _tuning_many
+from .. import _kernels, _tuning
 from .._checks import one_of, positive_int, warn
 from .._data.coreset import Coreset
 from .._data.vocabulary import starts_of
@@ -71,9 +71,7 @@ class _Partition:
     def unsure_rows(self) -> np.ndarray:
         """The rows whose second choice came nearest when they were last moved."""
         margins = self.margins.astype(np.float32)
-        return np.argsort(margins, kind="stable")[
-            : len(margins) // _tuning_many.MEDIAN_ONE_UNSURE_IN
-        ]
+        return np.argsort(margins, kind="stable")[: len(margins) // _tuning.MEDIAN_ONE_UNSURE_IN]
 
     def move(self, rows: np.ndarray, targets: np.ndarray | None = None) -> bool:
         """Move each row to its target, or else its best cluster. Say whether the loss changed."""
@@ -100,7 +98,7 @@ def _descend(state: _Partition, rng: np.random.Generator, max_iter: int) -> tupl
 
 def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> None:
     """Single moves cannot split or merge: try to dissolve whole clusters, and to merge them."""
-    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[: _tuning_many.MEDIAN_REBUILDS]:
+    for cluster in rng.permutation(np.flatnonzero(state.sizes > 1))[: _tuning.MEDIAN_REBUILDS]:
         loss, rows = state.loss, rng.permutation(np.flatnonzero(state.labels == cluster))
         if not len(rows):
             continue
@@ -132,10 +130,8 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
     coreset, rng, bound = job.coreset, job.rng(), job.k
     n_labels = np.minimum(np.sort(coreset.block.vocabulary.n_labels), bound)
     work = coreset.block.codes.size * int(n_labels[-1])
-    is_large = work > _tuning_many.MEDIAN_WORK_FOR_ONE_START or are_many(coreset, int(n_labels[-1]))
-    affordable = np.clip(
-        _tuning_many.MEDIAN_WORK_FOR_STARTS // work, _tuning_many.MEDIAN_RECURRENCES, 32
-    )
+    is_large = work > _tuning.MEDIAN_WORK_FOR_ONE_START or are_many(coreset, int(n_labels[-1]))
+    affordable = np.clip(_tuning.MEDIAN_WORK_FOR_STARTS // work, _tuning.MEDIAN_RECURRENCES, 32)
     n_init = start.n_init or (1 if is_large else int(affordable))
 
     def labels_for(attempt: int) -> np.ndarray:
@@ -159,9 +155,9 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         n_iter, converged = _descend(state, rng, start.max_iter)
         return _Run(state.labels, state.loss, n_iter, converged)
 
-    times = None if start.n_init else _tuning_many.MEDIAN_RECURRENCES
+    times = None if start.n_init else _tuning.MEDIAN_RECURRENCES
     first = labels_for(0)
-    if is_large and _sweep_work(coreset, first, bound) > _tuning_many.MEDIAN_MOST_WORK:
+    if is_large and _sweep_work(coreset, first, bound) > _tuning.MEDIAN_MOST_WORK:
         warn(
             "Some base clusters meet so many clusters that moving single samples would take too "
             "long: this is the search's start, which may not be a local optimum."
@@ -180,7 +176,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
 
 def _bound(n_clusters: int | None, job: Workspace) -> int:
     most = int(job.voters.vocabulary.n_labels.max())
-    return n_clusters or max(_tuning_many.MEDIAN_LEAST_BOUND, 2 * most)
+    return n_clusters or max(_tuning.MEDIAN_LEAST_BOUND, 2 * most)
 
 
 def median_partition(
@@ -227,5 +223,5 @@ def median_partition(
     options = Options.among(locals())
     bound = partial(_bound, None if n_clusters is None else positive_int(n_clusters, "n_clusters"))
     fit = partial(_fit, loss=one_of(loss, LOSSES, "loss"), start=Start(init, n_init, max_iter))
-    method = Method("median_partition", fit, _tuning_many.MEDIAN_ROWS, bound, fit_many=fit)
+    method = Method("median_partition", fit, _tuning.MEDIAN_ROWS, bound, fit_many=fit)
     return run(method, data, None, options)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _kernels, _tuning_result
+from .. import _kernels, _tuning
 from .._data.block import Block
 from .._data.cells import Cells
 from .._data.vocabulary import Vocabulary
@@ -68,7 +68,7 @@ class Affinities:
             _kernels.confidence.rate(
                 codes, block.offsets, peaks, spans, cells.rows, self.shares, clusters[rows],
                 best[rows], affinities[rows], leads[rows], scale * weights.sum(),
-                _tuning_result.FULL_REACH, _tuning_result.RIVAL_WEIGHT, out[rows],
+                _tuning.FULL_REACH, _tuning.RIVAL_WEIGHT, out[rows],
                 threads_for(4 * codes.size),
             )  # fmt: skip
         return out

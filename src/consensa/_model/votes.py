@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _kernels, _tuning, _tuning_many
+from .. import _kernels, _tuning
 from .._data.block import Block
 from .._data.cells import Cells
 from .._threads import chunks, threads_for, zeros_apart
@@ -155,13 +155,13 @@ class CellVotes(SparseVotes):
     @cached_property
     def peaks(self) -> np.ndarray:
         peaks = np.zeros(len(self.lists[1]), np.int32)
-        _kernels.cell_votes.note_peaks(*self.lists[:2], _tuning_many.LONG_VOTES, peaks)
+        _kernels.cell_votes.note_peaks(*self.lists[:2], _tuning.LONG_VOTES, peaks)
         return peaks
 
     def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
         _kernels.cell_votes.best_clusters(
             rows.codes, rows.offsets, self.lists[0], self.lists[1], self.peaks,
-            _tuning_many.LONG_VOTES, self.mark, *outputs, n_threads,
+            _tuning.LONG_VOTES, self.mark, *outputs, n_threads,
         )  # fmt: skip
 
 
@@ -183,7 +183,7 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
         as_lists, as_cells = 8 * (n_panels + m) + 4 * n_met + 100, 16 * m + 12 * n_met + 50
         if is_plain and (as_cells < min(as_lists, as_panels) or k > _tuning.MOST_CLUSTERS):
             # Its long lists are mostly skipped.
-            work = min(as_cells, 24 * m * _tuning_many.LONG_VOTES)
+            work = min(as_cells, 24 * m * _tuning.LONG_VOTES)
             return CellVotes(votes, k, weights, block, mark, work)
         if as_lists < as_panels:
             return SparseVotes(votes, k, weights, block, mark, as_lists)

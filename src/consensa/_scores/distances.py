@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning_metrics
+from .. import _tuning
 from .._checks import require
 from .._data.matrices import is_sparse
 from .._threads import chunks, in_threads, threads_for
@@ -23,7 +23,7 @@ def dense(X: Any) -> np.ndarray:
 def dense_if_cheap(X: Any) -> Any:
     """Each row is allowed four values more than it stores, so that a narrow matrix is dense."""
     n, d = X.shape
-    cheap = is_sparse(X) and n * d <= _tuning_metrics.DENSE_ENOUGH * (X.nnz + 4 * n)
+    cheap = is_sparse(X) and n * d <= _tuning.DENSE_ENOUGH * (X.nnz + 4 * n)
     return X.toarray() if cheap else X
 
 
@@ -69,7 +69,7 @@ class SparseSquares:
         norms = squared_norms(X)[:, None] + self.norms
         squares = norms - 2 * dense(X @ self.columns)
         # Inner products lose the digits of near pairs, so those are taken from differences.
-        rows, columns = np.nonzero(squares < _tuning_metrics.NEAR_PAIR * norms)
+        rows, columns = np.nonzero(squares < _tuning.NEAR_PAIR * norms)
         for part in chunks(len(rows), 100 * int(np.diff(self.others.indptr).max() + 1)):
             near = rows[part], columns[part]
             squares[near] = squared_norms(X[near[0]] - self.others[near[1]])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning_metrics
+from .. import _kernels, _tuning
 from .._data.matrices import is_sparse
 from .._progress import advance, progress_bar
 from .._threads import chunks, threads_for
@@ -106,7 +106,7 @@ def _by_tiles(X: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> Sums:
     blocks, scale = np.empty((len(padded), d, kernel.BLOCK_WIDTH)), distances.scale_of(X)
     for part in chunks(len(padded), 1000 * blocks[0].size):
         np.multiply(X[padded[part]].swapaxes(1, 2), scale, out=blocks[part], dtype=np.float64)
-    length = min(kernel.LARGEST_TILE, max(64, _tuning_metrics.TILE_VALUES // d))
+    length = min(kernel.LARGEST_TILE, max(64, _tuning.TILE_VALUES // d))
     tiles, labels = _tiles(bounds, length), labels[order].astype(np.int32)
     (running, own), nearest = np.zeros((2, n)), np.full(n, np.inf)
     scratch = np.empty((len(tiles), length))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _tuning_result
+from .. import _tuning
 from .._data.cells import Cells
 from .._data.ensemble import numbered_labels
 from .._data.labellings import listed, name_order
@@ -87,5 +87,5 @@ class Succession:
 def _parts(counts: np.ndarray, clusters: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Of the cluster's samples that both sides have, unless those are mere strays."""
     usual = sizes * (counts.sum() / max(sizes.sum(), 1))
-    shared = np.maximum(add_up(clusters, counts, len(sizes)), _tuning_result.LEAST_SHARED * usual)
+    shared = np.maximum(add_up(clusters, counts, len(sizes)), _tuning.LEAST_SHARED * usual)
     return counts / shared[clusters]

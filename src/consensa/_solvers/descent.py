@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning, _tuning_sound
+from .. import _kernels, _tuning
 from .._threads import chunks, threads_for, zeros_apart
 
 
@@ -49,6 +49,6 @@ def _moved(
     for rows in chunks(len(moved), work // len(moved)):
         _kernels.pairs.best_moves(
             bounds[rows.start :], columns, values, *parts, degrees[rows], costs,
-            _tuning_sound.LEAST_LINKS, moved[rows], links, touched,
+            _tuning.LEAST_LINKS, moved[rows], links, touched,
         )  # fmt: skip
     return moved

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning_features
+from .. import _kernels, _tuning
 
 
 def compact(labels: np.ndarray) -> np.ndarray:
@@ -68,7 +68,7 @@ class Graph:
     def groups(self, resolution: float, start: np.ndarray | None = None) -> np.ndarray:
         """One level of Louvain, by default from single nodes."""
         start = np.arange(len(self), dtype=np.int32) if start is None else start
-        return compact(self.moved(start, resolution, _tuning_features.LOUVAIN_SWEEPS))
+        return compact(self.moved(start, resolution, _tuning.LOUVAIN_SWEEPS))
 
     def contracted(self, groups: np.ndarray) -> "Graph":
         """One node for each of the groups, which must be compact."""

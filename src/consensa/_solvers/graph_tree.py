@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _kernels, _tuning_features
+from .. import _kernels, _tuning
 from .graph import Graph
 
 
 def conductances(cut: np.ndarray, volume: np.ndarray) -> np.ndarray:
     """The share of each cluster's weight that leaves it; 1 for a cluster without any."""
-    return (cut + _tuning_features.CUT_PRIOR) / (volume + _tuning_features.CUT_PRIOR)
+    return (cut + _tuning.CUT_PRIOR) / (volume + _tuning.CUT_PRIOR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class GraphTree:
     @classmethod
     def grow(cls, graph: Graph, k: int) -> "GraphTree":
         """The groups are fine enough for a cut into k clusters."""
-        groups = graph.groups(max(4 * k, _tuning_features.TREE_RESOLUTION))
+        groups = graph.groups(max(4 * k, _tuning.TREE_RESOLUTION))
         if groups.max() < k:
             groups = np.arange(len(graph), dtype=np.int32)
         coarse = graph.contracted(groups)
@@ -76,13 +76,11 @@ class GraphTree:
         n, volumes = len(self.children) + 1, self.volumes + 1e-9
         inner = np.append(np.zeros(n), self.between * (1 / volumes[self.children]).sum(axis=1))
         outer = self.cuts / volumes / (1 + 1e-9 - volumes / volumes[-1])
-        prior = _tuning_features.CUT_PRIOR / volumes
+        prior = _tuning.CUT_PRIOR / volumes
         contrast = np.log((inner + prior + floor) / (outer + prior + floor))
         # A thin shape is easy to cut anywhere, but still stands out if nothing touches it.
         apart = np.log((inner + prior) / (outer + prior)) / 2
-        best = (
-            np.maximum(contrast, apart.clip(0, _tuning_features.MOST_APART)) * volumes**power
-        ).tolist()
+        best = (np.maximum(contrast, apart.clip(0, _tuning.MOST_APART)) * volumes**power).tolist()
         whole, children = np.zeros(2 * n - 1, bool), self.children.tolist()
         for t, (a, b) in enumerate(children[:-1]):
             whole[n + t] = best[n + t] >= best[a] + best[b]

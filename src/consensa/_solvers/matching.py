@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .. import _tuning_many
+from .. import _tuning
 from .._data.cells import Cells
 from .assignment import best_matches
 
@@ -35,7 +35,7 @@ def _least_hamming(cells: Cells, n_rows: int, n_columns: int) -> Cells:
 
     So does that among very many, where a cluster left over counts as matched to an empty one.
     """
-    if n_rows == n_columns or n_rows * n_columns > _tuning_many.DENSE_HAMMING:
+    if n_rows == n_columns or n_rows * n_columns > _tuning.DENSE_HAMMING:
         return best_matches(cells)
     from scipy.optimize import linear_sum_assignment
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels, _tuning_features
+from .. import _kernels, _tuning
 from .._blas import serial_blas
 from .._data.graphs import symmetric
 from .._data.matrices import is_sparse
@@ -19,7 +19,7 @@ _PRODUCTS_PER_STEP = 1 << 19
 def nearest(points: Any, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the distances and places of each query's k nearest points, each of shape (q, k)."""
     (n, d), n_queries = points.shape, queries.shape[0]
-    if d <= _tuning_features.TREE_DIMENSIONS:
+    if d <= _tuning.TREE_DIMENSIONS:
         from scipy.spatial import KDTree
 
         points, queries = (x.toarray() if is_sparse(x) else x for x in (points, queries))
@@ -83,7 +83,7 @@ def shared_neighbour_graph(places: np.ndarray, closeness: np.ndarray) -> Any:
 def local_closeness(distances: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Falls fast past the distance of each end's very nearest, so that thin shapes stay apart."""
     distances = _relative(distances)
-    near = distances[:, : _tuning_features.NEAREST_FOR_SCALE].mean(axis=1)
+    near = distances[:, : _tuning.NEAREST_FOR_SCALE].mean(axis=1)
     return 1 / (1 + np.square(distances * distances / (near[:, None] * near[places])))
 
 
@@ -114,7 +114,7 @@ class Landmarks:
         from scipy.sparse import csr_array
 
         n, d = points.shape
-        if d <= _tuning_features.TREE_DIMENSIONS or n <= _tuning_features.POINTS_PER_SEARCH:
+        if d <= _tuning.TREE_DIMENSIONS or n <= _tuning.POINTS_PER_SEARCH:
             return cls(points, points[:1], np.zeros(n, np.int32))
         # Steps of k-means, as means part the clusters better than single, noisy points do.
         anchors = points[:: math.isqrt(n)]
@@ -131,7 +131,7 @@ class Landmarks:
         order, found = cells.argsort(kind="stable"), np.empty(len(cells), np.int64)
         for rows in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
             own = np.flatnonzero(self.cells == cells[rows[0]])
-            k = 1 if labels is None else min(_tuning_features.VOTING_NEIGHBOURS, len(own))
+            k = 1 if labels is None else min(_tuning.VOTING_NEIGHBOURS, len(own))
             distances, places = nearest(self.points[own], queries[rows], k)
             best: Any = 0
             if labels is not None:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from .._checks import warn
 from .._data.factorize import name_array
 from .._data.roles import ID_NAME
-from .._tuning_cli import MOST_DECIMAL_NAMES
+from .._tuning import MOST_DECIMAL_NAMES
 from ._arrow import numpy_of, pc
 from ._table import ID_CURE, Table
 from ._writing import unguarded

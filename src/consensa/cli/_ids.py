@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from .._data.names import union
-from .._tuning_cli import FEWEST_UNASKED_IDS
+from .._tuning import FEWEST_UNASKED_IDS
 from ._arrow import numpy_of, pc
 from ._cells import ids_of, is_blank
 from ._table import Table, listed

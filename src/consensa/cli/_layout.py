@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise, zip_longest
 
-from .._tuning_cli import MOST_LONE_SHARE, ROWS_TO_JUDGE_HEADER
+from .._tuning import MOST_LONE_SHARE, ROWS_TO_JUDGE_HEADER
 from ._cells import MISSING
 
 Row = list[str]

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .. import _tuning_cli, metrics
+from .. import _tuning, metrics
 from .._comparison import DEFAULT_METHODS
 from .._comparison import compare as compare_methods
 from .._scores.formulas import SCORES
@@ -80,7 +80,7 @@ def score(
     if features is not None:
         X = read_features(features, reading, members)
         internal = internal or ["davies_bouldin"]
-        if not names and len(X) <= _tuning_cli.MOST_SAMPLES_FOR_SILHOUETTE:
+        if not names and len(X) <= _tuning.MOST_SAMPLES_FOR_SILHOUETTE:
             internal.append("silhouette")
         elif not names:
             say("The silhouette takes long at this size: ask for it with --metric silhouette.")

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from .._tuning_cli import FEWEST_UNASKED_IDS
+from .._tuning import FEWEST_UNASKED_IDS
 from . import _layout as layout
 from ._arrow import reader_of
 from ._cells import is_blank

@@ -1,1 +1,0 @@
-"""Thresholds, with their reasons."""
