@@ -74,11 +74,11 @@ add_extension(_views baseline)
 
 foreach(
   name agglomerate cell_votes cells chance dense_counts distinct edges linked median relabel rules
-  runtime selection sparse_counts)
+  runtime sparse_counts)
   add_kernel(${name} baseline)
 endforeach()
 foreach(
   name confidence contingency dense_votes kmeans latent linkage narrow neighbours pairs resample
-  scatter seeds silhouette sparse_votes walk)
+  scatter seeds selection silhouette sparse_votes walk)
   add_kernel(${name} ${LEVELS})
 endforeach()

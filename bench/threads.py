@@ -21,7 +21,9 @@ def _methods() -> Iterator[tuple[str, Call]]:
         yield f"auto, n = 1e{power}", partial(cs.consensus, labels[: 10**power], 10)
     yield "reading the input, n = 1e7", partial(cs.Ensemble, labels)
     for name, method in EVERY_METHOD.items():
-        yield f"{name}, n = 1e7", partial(method, labels, 10)
+        # The linkage works on all rows, and not on a coreset.
+        power = 5 if name.startswith("majority_linkage") else 7
+        yield f"{name}, n = 1e{power}", partial(method, labels[: 10**power], 10)
 
 
 def _scores() -> Iterator[tuple[str, Call]]:

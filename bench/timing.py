@@ -15,7 +15,8 @@ def seconds(call: Callable[[], Any], budget: float = 0.4, rest: float = 0.15) ->
     if (first := time.perf_counter() - started) > 2:
         return first
     times: list[float] = []
-    while sum(times) < budget or (len(times) < 3 and sum(times) < 5 * budget):
+    end = time.perf_counter() + budget
+    while time.perf_counter() < end + (4 * budget if len(times) < 3 else 0):
         started = time.perf_counter()
         call()
         times.append(time.perf_counter() - started)

@@ -53,8 +53,9 @@ cdef inline Py_ssize_t draw_row(
     double draw, const double* by_tile, const float* mass, const float* away, Py_ssize_t n
 ) noexcept nogil:
     """Return a row by its chance, or -1 if none has any."""
-    cdef Py_ssize_t i, tile = -1, row = -1
+    cdef Py_ssize_t i, start, stop, tile = -1, row = -1
     cdef double total = 0, left = 0
+    cdef float chances[32]
     for i in range(ceil_div(n, TILE)):
         total += by_tile[i]
     total *= draw
@@ -62,7 +63,23 @@ cdef inline Py_ssize_t draw_row(
         if by_tile[i] > 0 and total >= 0:
             tile, left = i, total
             total -= by_tile[i]
-    for i in range(max(tile, 0) * TILE, min(n, (tile + 1) * TILE)):
+    start, stop = max(tile, 0) * TILE, min(n, (tile + 1) * TILE)
+    # Whole runs are skipped first: a sum in halves goes through the vector lanes.
+    while start + 32 < stop:
+        for i in range(32):
+            chances[i] = chance_of(mass[start + i], away[start + i])
+        for i in range(16):
+            chances[i] += chances[i + 16]
+        for i in range(8):
+            chances[i] += chances[i + 8]
+        for i in range(4):
+            chances[i] += chances[i + 4]
+        total = (chances[0] + chances[2]) + (chances[1] + chances[3])
+        # With room for rounding, so that some row with a chance is always left.
+        if left - total <= 1e-4 * by_tile[tile]:
+            break
+        left, start = left - total, start + 32
+    for i in range(start, stop):
         if chance_of(mass[i], away[i]) > 0:
             row = i
             left -= chance_of(mass[i], away[i])

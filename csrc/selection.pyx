@@ -6,6 +6,7 @@ Leaves are nodes 0 to n - 1, and node n + i joins the two in children[i].
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memset
 
 import numpy as np
 
@@ -22,7 +23,32 @@ cdef inline void sum_upward(const int64_t[:, ::1] children, double* values) noex
 
 
 cdef inline double beyond_chance(double value, double chance) noexcept nogil:
-    return max(value - chance, 0.0) / (1 - chance) if chance < 1 - 1e-9 else 1
+    cdef double share = max(value - chance, 0.0) / max(1 - chance, 1e-9)
+    return share if chance < 1 - 1e-9 else 1
+
+
+cdef void add_member(
+    const double* sums, Py_ssize_t n, double total, double chance, double weight, double* recalls,
+    double* precisions, double* crossings, double* weights,
+) noexcept nogil:
+    """Add a member's measures of n nodes, each times its weight and the samples that it labels."""
+    cdef const double* labelled = sums + LABELLED * n
+    cdef const double* per = sums + 7 * n
+    cdef double value, per_total = 1 / total
+    cdef Py_ssize_t i
+    # A loop for each, so that the compiler can use vectors.
+    for i in range(n):
+        value = (sums[SQUARES * n + i] + sums[(4 + SQUARES) * n + i]) * per[i] * per[i]
+        recalls[i] += weight * labelled[i] * beyond_chance(value, chance)
+    for i in range(n):
+        value = (sums[OVER_BASE * n + i] + sums[(4 + OVER_BASE) * n + i]) * per[i]
+        value = beyond_chance(value, labelled[i] * per_total)
+        precisions[i] += weight * labelled[i] * value * value
+    for i in range(n):
+        value = sums[OVER_SMALLER * n + i] + sums[(4 + OVER_SMALLER) * n + i]
+        crossings[i] += weight * (labelled[i] - value)
+    for i in range(n):
+        weights[i] += weight * labelled[i]
 
 
 def measure_nodes(
@@ -38,7 +64,7 @@ def measure_nodes(
     cdef Py_ssize_t i, j, node, stop, n_met, n_chains, chain
     found = np.zeros(n_nodes, np.uint8), np.zeros((4, n_nodes))
     cdef uint8_t[::1] linked = found[0]
-    cdef double[:, ::1] means = found[1], sums = np.empty((7, n_nodes))
+    cdef double[:, ::1] means = found[1], sums = np.empty((8, n_nodes))
     cdef double[::1] shared = np.zeros(n_nodes)
     cdef int64_t[:, ::1] work = np.zeros((5, n_nodes + 1), np.int64)
     cdef int64_t* parent = &work[0, 0]
@@ -47,7 +73,8 @@ def measure_nodes(
     cdef int64_t* met = &work[3, 0]
     cdef int64_t* chains = &work[4, 0]
     cdef int64_t low, high, top
-    cdef double size, square, total, chance, weight, labelled, precision
+    cdef double size, square, total, chance, per_base
+    cdef double* per_labelled = &sums[7, 0]
     # In this order of the leaves, each node's are place[node]:place[node] + n_leaves[node].
     for node in range(n):
         n_leaves[node], linked[node] = 1, True
@@ -59,17 +86,19 @@ def measure_nodes(
         place[children[i, 1]] = place[n + i] + n_leaves[children[i, 0]]
 
     for j in range(weights.shape[0]):
-        sums[:, :] = 0
+        memset(&sums[0, 0], 0, 7 * n_nodes * sizeof(double))
         while last < rows.shape[0] and columns[last] < starts[j + 1]:
             sums[LABELLED, rows[last]] += counts[last]
             last += 1
         sum_upward(children, &sums[LABELLED, 0])
+        for node in range(n_nodes):
+            per_labelled[node] = 1 / max(sums[LABELLED, node], 1.0)
         while first < last:
             stop, low, high, size = first, n, 0, sizes[columns[first]]
             while stop < last and columns[stop] == columns[first]:
                 low, high = min(low, place[rows[stop]]), max(high, place[rows[stop]])
                 stop += 1
-            top = rows[first]
+            top, per_base = rows[first], 1 / size
             while place[top] > low or place[top] + n_leaves[top] <= high:
                 top = parent[top]
             # Each leaf climbs until it meets an earlier one's chain, or the node that has them all.
@@ -91,22 +120,22 @@ def measure_nodes(
                     node = met[i]
                     square = shared[node] * shared[node]
                     sums[SQUARES, node] += square
-                    sums[OVER_BASE, node] += square / size
-                    sums[OVER_SMALLER, node] += square / min(size, sums[LABELLED, node])
+                    sums[OVER_BASE, node] += square * per_base
+                    sums[OVER_SMALLER, node] += square * max(per_base, per_labelled[node])
                     shared[parent[node]] += shared[node]
                     shared[node] = 0
             # From here up the terms stay the same, so they are summed along the tree.
             square = shared[top] * shared[top]
             if shared[top] == size or top == n_nodes - 1:
                 sums[4 + SQUARES, top] += square
-                sums[4 + OVER_BASE, top] += square / size
-                sums[4 + OVER_SMALLER, top] += square / min(size, sums[LABELLED, top])
+                sums[4 + OVER_BASE, top] += square * per_base
+                sums[4 + OVER_SMALLER, top] += square * max(per_base, per_labelled[top])
             else:
                 node = top
                 while node:
                     sums[SQUARES, node] += square
-                    sums[OVER_BASE, node] += square / size
-                    sums[OVER_SMALLER, node] += square / min(size, sums[LABELLED, node])
+                    sums[OVER_BASE, node] += square * per_base
+                    sums[OVER_SMALLER, node] += square * max(per_base, per_labelled[node])
                     node = parent[node]
             shared[top], first = 0, stop
         total = chance = 0
@@ -116,19 +145,11 @@ def measure_nodes(
         chance /= total * total
         for i in range(3):
             sum_upward(children, &sums[4 + i, 0])
-        for node in range(n_nodes):
-            labelled = sums[LABELLED, node]
-            if labelled:
-                # A member that puts nearly all samples together has little to say.
-                weight = weights[j] * labelled * (1 - chance + 1e-12)
-                square = sums[SQUARES, node] + sums[4 + SQUARES, node]
-                means[0, node] += weight * beyond_chance(square / (labelled * labelled), chance)
-                square = sums[OVER_BASE, node] + sums[4 + OVER_BASE, node]
-                precision = beyond_chance(square / labelled, labelled / total)
-                means[1, node] += weight * precision * precision
-                square = sums[OVER_SMALLER, node] + sums[4 + OVER_SMALLER, node]
-                means[2, node] += weight * (1 - square / labelled)
-                means[3, node] += weight
+        # A member that puts nearly all samples together has little to say.
+        add_member(
+            &sums[0, 0], n_nodes, total, chance, weights[j] * (1 - chance + 1e-12), &means[0, 0],
+            &means[1, 0], &means[2, 0], &means[3, 0],
+        )
         PyErr_CheckSignals()
     return found[0].view(bool), found[1][:3] / found[1][3]
 

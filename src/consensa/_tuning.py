@@ -161,6 +161,8 @@ SITE_LEAST_WEIGHT = 0.05
 LEAVES = 96
 # With fewer, the seeds would miss some clusters.
 LEAVES_PER_CLUSTER = 4
+# Given k, half as many do as well, down to this many: no cluster need be told from its own parts.
+LEAVES_GIVEN_K = 64
 # A walk over this many takes a second.
 MOST_LEAVES = 2048
 # A base cluster of half the cohesion gets a sixteenth of the walk, so that little leaks through it.

@@ -74,10 +74,10 @@ class Coreset:
     @cached_property
     def order(self) -> np.ndarray:
         """The rows in an order that follows from their content, wherever they stood in the data."""
-        # No shuffle or renaming changes a base cluster's size, or the sum of its rows' keys.
-        keys = self.row_sums(_hashed(self.sizes))
-        keys = self.row_sums(_hashed(replace(self.block, repeats=_hashed(keys)).sizes()))
-        return (keys % 2**32 * len(self) + np.arange(len(self))).argsort()
+        block = self.block
+        keys = _kernels.linked.content_keys(block.codes, block.offsets, block.slots, self.sizes)
+        keys.sort()
+        return keys.astype(np.uint32).astype(np.int64)
 
     def row_sums(self, values: np.ndarray) -> np.ndarray:
         """H times an integer for each base cluster."""
@@ -113,12 +113,6 @@ class Coreset:
         drawn = running.searchsorted((np.arange(most) + 0.5) * running[-1] / most)
         members, times = np.unique(drawn, return_counts=True)
         return replace(self, block=self.block.select(members), weights=times.astype(np.float64))
-
-
-def _hashed(values: np.ndarray) -> np.ndarray:
-    mixed = values.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(32)).view(np.int64)
 
 
 def make_coreset(

@@ -9,19 +9,31 @@ from .specks import likeness
 from .starts import fit_coreset
 
 
+def specks_among(coreset: Coreset, sizes: np.ndarray) -> list[int]:
+    """The clusters far below the smallest of a typical member, unless that has far fewer."""
+    vocabulary, k = coreset.block.vocabulary, len(sizes)
+    if sizes.min() * k >= _tuning.SPECK_OF_SMALLEST * _tuning.ABOUT_AS_MANY * sizes.sum():
+        return []
+    smallest = np.minimum.reduceat(coreset.sizes, vocabulary.starts[:-1])
+    # A member of twice as many clusters would have them half as large.
+    smallest = smallest * np.maximum(vocabulary.n_labels / k, 1)
+    smallest[vocabulary.n_labels * _tuning.ABOUT_AS_MANY < k] = 0
+    order = smallest.argsort()
+    below = coreset.weights[order].cumsum()
+    usual = smallest[order[below.searchsorted(below[-1] / 2)]]
+    return np.flatnonzero(sizes < _tuning.SPECK_OF_SMALLEST * usual).tolist()
+
+
 def respent(
-    coreset: Coreset, clusters: np.ndarray, k: int, rng: np.random.Generator
-) -> np.ndarray | None:
-    """Give each speck's place to half of a large cluster, or return None if there is no speck.
+    coreset: Coreset, clusters: np.ndarray, k: int, specks: list[int], rng: np.random.Generator
+) -> np.ndarray:
+    """Give each speck's place to half of a large cluster.
 
     Of the clusters in which the members disagree most, it is the one with the least alike halves.
     If even those are one to the members, the speck stays.
     """
-    specks = np.flatnonzero(np.bincount(clusters, coreset.repeats, k) < _least_size(coreset, k))
-    if not len(specks):
-        return None
     splits: dict[int, tuple[float, np.ndarray]] = {}
-    for speck in specks.tolist():
+    for speck in specks:
         contested = np.argsort(-_dissent(coreset, clusters, k), kind="stable")
         for cluster in contested[: _tuning.SPLITS_TRIED].tolist():
             if cluster not in splits:
@@ -43,18 +55,6 @@ def _split(
     part = coreset.restricted(np.ones(len(coreset.sizes), bool), rows)
     halves = fit_coreset(part, 2, shares, rng)
     return float(likeness(part.block.count(halves, 2), part.voters)[0, 1]), rows[halves == 1]
-
-
-def _least_size(coreset: Coreset, k: int) -> float:
-    """Far below the smallest cluster of a typical member, if that has about k or more."""
-    vocabulary = coreset.block.vocabulary
-    smallest = np.minimum.reduceat(coreset.sizes, vocabulary.starts[:-1])
-    # A member of twice as many clusters would have them half as large.
-    smallest = smallest * np.maximum(vocabulary.n_labels / k, 1)
-    smallest[vocabulary.n_labels * _tuning.ABOUT_AS_MANY < k] = 0
-    order = smallest.argsort()
-    below = coreset.weights[order].cumsum()
-    return _tuning.SPECK_OF_SMALLEST * smallest[order[below.searchsorted(below[-1] / 2)]]
 
 
 def _dissent(coreset: Coreset, clusters: np.ndarray, k: int) -> np.ndarray:

@@ -20,18 +20,20 @@ Refit = Callable[..., tuple[Job, Fit]]
 
 def stability_of(job: Job, refit: Refit) -> Refits:
     """Hold on to no more of the job than the refits need."""
-    # In the coreset's order, so that the order of the members does not change the draws.
-    members = job.voters.members[job.coreset.merged_into.argsort(kind="stable")]
-    # A soft member stands there once for each of its voters.
-    members = members[np.sort(np.unique(members, return_index=True)[1])]
-    return partial(_stability, refit, job.ensemble, members, job.seed)
+    return partial(
+        _stability, refit, job.ensemble, job.voters.members, job.coreset.merged_into, job.seed
+    )
 
 
 def _stability(
-    refit: Refit, ensemble: Ensemble, members: np.ndarray, seed: int, places: np.ndarray,
-    sizes: np.ndarray,
+    refit: Refit, ensemble: Ensemble, voters: np.ndarray, merged_into: np.ndarray, seed: int,
+    places: np.ndarray, sizes: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
     """Return how often each sample keeps its cluster, and each cluster's mean best Jaccard."""
+    # In the coreset's order, so that the order of the members does not change the draws.
+    members = voters[merged_into.argsort(kind="stable")]
+    # A soft member stands there once for each of its voters.
+    members = members[np.sort(np.unique(members, return_index=True)[1])]
     rng, n_refits = np.random.default_rng([seed, 2]), _tuning.STABILITY_REFITS
     kept, jaccards = np.zeros(len(places), np.uint8), np.zeros(len(sizes))
     for _ in range(n_refits):

@@ -91,7 +91,10 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     """Without k, the settled clusters come first, and the tree is of the other rows."""
     usual = max(min(space.once(member_scale).usual, _tuning.MOST_LEAVES // 2), k or 0)
     coreset = coreset_for(space, usual)
-    n_leaves = min(max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual), _tuning.MOST_LEAVES)
+    n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
+    if k:
+        n_leaves = max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
+    n_leaves = min(n_leaves, _tuning.MOST_LEAVES)
     # A sample is by position anyway; all rows go in an order that no shuffle changes.
     rows = coreset.order if coreset.exact else np.arange(len(coreset))
     if k or (settled := space.once(find_settled, coreset)) is None:

@@ -20,7 +20,6 @@ from .baseline import (
     relabel,
     rules,
     runtime,
-    selection,
     sparse_counts,
 )
 
@@ -76,6 +75,7 @@ if TYPE_CHECKING:
         resample,
         scatter,
         seeds,
+        selection,
         silhouette,
         sparse_votes,
         walk,

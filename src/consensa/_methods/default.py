@@ -20,7 +20,7 @@ from .._fit.job import Job, Method
 from .._fit.likelihood import likelihoods
 from .._fit.loop import Fit, converge, scored
 from .._fit.many_clusters import fit_many_clusters
-from .._fit.respend import respent
+from .._fit.respend import respent, specks_among
 from .._fit.rules import shares
 from .._fit.starts import start_size
 from .._fit.strategy import choose_strategy, latent_classes, tree_clusters
@@ -45,12 +45,10 @@ def _by_tree(job: Job) -> Fit:
         model = model_of_selection(job, coreset, clusters, k, settled)
         done, details["k_evidence"] = sweep(job.rows.source, model), tree_evidence(found)
     else:
-        model = model_of_selection(job, coreset, clusters, job.k, None)
-        if (
-            better := respent(coreset, model.clusters(coreset.sample), job.k, job.rng())
-        ) is not None:
-            model = model_of_selection(job, coreset, better, job.k, None)
-        model, done = job.vote(model.votes)
+        model, done = job.vote(model_of_selection(job, coreset, clusters, job.k, None).votes)
+        if specks := specks_among(coreset, done.sizes):
+            clusters = respent(coreset, model.clusters(coreset.sample), job.k, specks, job.rng())
+            model, done = job.vote(model_of_selection(job, coreset, clusters, job.k, None).votes)
     return scored(model, done, shares, job.voters)._replace(details=details)
 
 
