@@ -163,6 +163,9 @@ LEAVES = 96
 LEAVES_PER_CLUSTER = 4
 # Given k, half as many do as well, down to this many: no cluster need be told from its own parts.
 LEAVES_GIVEN_K = 64
+# Where many samples have at most so many times as many distinct rows, each is a leaf: that costs
+# little beside the samples, and no seed can then decide a border.
+ALL_AS_LEAVES = 3
 # A walk over this many takes a second.
 MOST_LEAVES = 2048
 # A base cluster of half the cohesion gets a sixteenth of the walk, so that little leaks through it.

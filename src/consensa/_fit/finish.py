@@ -35,8 +35,13 @@ def check_options(options: Options) -> None:
 
 def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return each cluster's label, largest first and ties by first sample, and the sorted sizes."""
-    order = np.lexsort((first, -sizes))
-    return order.argsort().astype(np.int32), sizes[order]
+    order = first.argsort(kind="stable")
+    # Narrow integers are sorted by radix, which counts at a million clusters.
+    shortfalls = (sizes.max() - sizes).astype(np.min_scalar_type(sizes.max()))
+    order = order[shortfalls[order].argsort(kind="stable")]
+    labels = np.empty(len(order), np.int32)
+    labels[order] = np.arange(len(order), dtype=np.int32)
+    return labels, sizes[order]
 
 
 def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:

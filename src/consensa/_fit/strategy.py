@@ -94,6 +94,8 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
     if k:
         n_leaves = max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
+    elif len(coreset) <= min(_tuning.ALL_AS_LEAVES * n_leaves, space.ensemble.n_samples // 10):
+        n_leaves = max(n_leaves, len(coreset))
     n_leaves = min(n_leaves, _tuning.MOST_LEAVES)
     # A sample is by position anyway; all rows go in an order that no shuffle changes.
     rows = coreset.order if coreset.exact else np.arange(len(coreset))
