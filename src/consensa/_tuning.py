@@ -217,7 +217,12 @@ EVEN_STRAYS = 0.6
 NOISY_STRAYS = 0.9
 # Two classes whose shares correlate more than this are halves of one.
 SAME_CLASS = 0.5
-# Such halves have the same mode in well over a quarter of the members.
+# Members that miscount put a tenth or more of the samples in a shared mode, or under a rival label.
+# Heaps of stray rows put a hundredth there.
+MISCOUNTED_SHARE = 0.04
+# Room for members that merge a third of the classes away.
+SPARE_CLASSES = 1.5
+# Halves of one class have the same mode in well over a quarter of the members.
 LEAST_SHARED_MODES = 0.251
 # A bound for safety: two or three sweeps are usual.
 LIKELIHOOD_SWEEPS = 100

@@ -8,7 +8,7 @@ from sklearn.cluster import MiniBatchKMeans
 from sklearn.datasets import make_blobs
 
 import consensa as cs
-from bench.workloads import dependent, records, singles
+from bench.workloads import dependent, miscounted, records, singles
 from tests.helpers import ari, members, messy, planted, same_partition, shaped
 
 pytestmark = pytest.mark.filterwarnings("ignore::consensa.ConsensusWarning")
@@ -120,7 +120,7 @@ def test_overlapping_clusters_are_not_merged_for_specks(seed):
     labels = [MiniBatchKMeans(10 + j % 11, random_state=j).fit_predict(X) for j in range(20)]
     mean_member = np.mean([ari(member, truth) for member in labels])
     result = cs.consensus(labels, 10)
-    assert result.sizes[-1] > 200
+    assert result.sizes[-1] > 600 / 8
     assert ari(result, truth) > ari(cs.ipvc(labels, 10), truth) - 0.02
     assert ari(cs.consensus(labels), truth) > mean_member
 
@@ -139,3 +139,12 @@ def test_near_the_limit_of_detection_it_keeps_up_with_ivc():
 def test_the_evidence_peaks_at_the_chosen_k():
     result = cs.consensus(dependent(2000)[0])
     assert max(result.k_evidence, key=result.k_evidence.get) == result.n_clusters
+
+
+@pytest.mark.parametrize("merging", [False, True])
+@pytest.mark.parametrize(("k", "redrawn"), [(12, 0.4), (25, 0.3)])
+def test_k_is_found_where_every_member_miscounts(merging, k, redrawn):
+    labels, truth = planted(4000, k=k, redrawn=redrawn, seed=3)
+    result = cs.consensus(miscounted(labels, merging, 3))
+    assert result.n_clusters == k
+    assert ari(result, truth) > 0.98

@@ -44,8 +44,14 @@ def tree_evidence(found: TreeClusters) -> Evidence:
 
 
 def count_latent_classes(space: Workspace) -> tuple[int, Evidence]:
-    """The members' own count, less the classes that they describe alike, plus the rare ones."""
+    """The members' own count, less the classes that they describe alike, plus the rare ones.
+
+    Members that merge or split the classes do not know their count, so it is found from more.
+    """
     latent = latent_classes(space, None)
+    merging, splitting = latent.miscounts()
+    if merging and not _lack_structure(space):
+        latent = latent_classes(space, int(_tuning.SPARE_CLASSES * latent.k) + 1)
     coreset, ks = latent.coreset, list(range(1, latent.k + 1))
     if latent.k > _tuning.MOST_K_SCORED:
         ks = sorted({round(k) for k in np.geomspace(1, latent.k, _tuning.MOST_K_SCORED).tolist()})
@@ -55,7 +61,8 @@ def count_latent_classes(space: Workspace) -> tuple[int, Evidence]:
     if not latent.rare and evidence[latent.k] < _tuning.PLAIN_AGREEMENT and _lack_structure(space):
         warn("The members share no structure: they agree no more than chance would have them.")
         return 1, evidence
-    return latent.n_distinct + len(latent.rare), evidence
+    n_common = latent.n_solid if merging or splitting else latent.n_distinct
+    return n_common + len(latent.rare), evidence
 
 
 def _lack_structure(space: Workspace) -> bool:

@@ -10,7 +10,9 @@ from .._data.coreset import Coreset
 from .._solvers.linkage import Tree
 from .independence import are_independent
 from .rare import rare_clusters
-from .rules import modes, shares
+from .rescue import without_strays
+from .rules import mode_cells, modes, shares
+from .specks import beyond_noise
 from .starts import fit_coreset
 from .workspace import Workspace
 
@@ -62,6 +64,28 @@ class LatentClassFit:
     def n_distinct(self) -> int:
         """The clusters that are left if those are merged that the members describe alike."""
         return 1 + int(np.count_nonzero(self.tree.heights > _tuning.SAME_CLASS))
+
+    @cached_property
+    def n_solid(self) -> int:
+        """As `n_distinct`, and without the heaps of stray rows that spare clusters gather."""
+        *_, tree = without_strays(self.coreset, self.clusters, self.counts)
+        return 1 + int(np.count_nonzero(beyond_noise(tree) <= _tuning.SAME_CLASS))
+
+    def miscounts(self) -> tuple[bool, bool]:
+        """Whether the members merge the distinct clusters, and whether they split them."""
+        voters, counts = self.coreset.voters, self.counts
+        if self.n_distinct < self.k:
+            merged = self.tree.cut(self.n_distinct)[self.clusters]
+            counts = self.coreset.block.count(merged, self.n_distinct)
+        rows, columns, values = counts.cells
+        own_mode = mode_cells(counts, voters)[voters.vocabulary.owners[columns], rows]
+        is_mode, mass = own_mode == np.arange(len(rows)), values * voters.cluster_weights[columns]
+        largest = np.zeros(len(voters.vocabulary))
+        np.maximum.at(largest, columns[is_mode], mass[is_mode])
+        in_modes = mass[is_mode].sum()
+        in_rivals = mass[2 * values > values[own_mode]].sum() - in_modes
+        least = _tuning.MISCOUNTED_SHARE * in_modes
+        return bool(in_modes - largest.sum() > least), bool(in_rivals > least)
 
     @cached_property
     def rare(self) -> list[Counts]:

@@ -7,6 +7,7 @@ import numpy as np
 from .. import _tuning
 from .._data.cells import Counts
 from .._data.coreset import Coreset
+from .._solvers.linkage import Tree
 from .job import Job
 from .loop import model_of
 from .rare import rare_clusters
@@ -27,6 +28,17 @@ def _are_strays(counts: Counts, coreset: Coreset) -> np.ndarray:
     return (are_few | is_loose) & (2 * sizes < sizes.mean())
 
 
+def without_strays(
+    coreset: Coreset, clusters: np.ndarray, counts: Counts
+) -> tuple[np.ndarray, np.ndarray, Tree]:
+    """Mark the heaps of stray rows; renumber the other clusters, and link them by likeness."""
+    is_stray = _are_strays(counts, coreset)
+    real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
+    if is_stray.any():
+        counts = coreset.block.count(real, int((~is_stray).sum()))
+    return is_stray, real, likeness_tree(counts, coreset.voters)
+
+
 def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Counts] | None:
     """Return the coreset's new clusters, and counts that include the rare ones; None if no gain.
 
@@ -37,12 +49,8 @@ def with_rare_clusters(job: Job, clusters: np.ndarray) -> tuple[np.ndarray, Coun
     if k == 1 or speck_size(coreset.repeats.sum(), k) < _tuning.LEAST_RARE_CLUSTER:
         return None
     counts = coreset.block.count(clusters, k)
-    is_stray = _are_strays(counts, coreset)
-    real = np.where(is_stray, -1, (~is_stray).cumsum() - 1).astype(np.int32)[clusters]
+    is_stray, real, tree = without_strays(coreset, clusters, counts)
     n_real = k - int(is_stray.sum())
-    tree = likeness_tree(
-        counts if n_real == k else coreset.block.count(real, n_real), coreset.voters
-    )
     n_wasted = k - n_real + int(np.count_nonzero(beyond_noise(tree) > _tuning.ALIKE))
     if not n_wasted:
         return None
