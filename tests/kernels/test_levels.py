@@ -10,12 +10,11 @@ from tests.helpers import printed, run
 LABELS = """
     import zlib
     from bench.workloads import planted
-    from consensa._methods.dispatch import METHODS
+    from bench.cases import EVERY_METHOD
     from tests.helpers import shaped
     for labels in (planted(30_000, 12, 7, 0.7, missing=0.05)[0], shaped(3000)[0]):
-        for name in sorted(METHODS.keys() - {"hgpa"}):
-            k = None if name == "majority_linkage" else 7
-            print(zlib.crc32(METHODS[name](labels, k).labels))
+        for name in sorted(EVERY_METHOD.keys() - {"hgpa"}):
+            print(zlib.crc32(EVERY_METHOD[name](labels, 7).labels))
         print(zlib.crc32(cs.consensus(labels).labels))
 """
 

@@ -92,9 +92,11 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     usual = max(min(space.once(member_scale).usual, _tuning.MOST_LEAVES // 2), k or 0)
     coreset = coreset_for(space, usual)
     n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
-    if k:
+    if k and space.ensemble.n_samples <= _tuning.START_ROWS:
         n_leaves = max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
-    elif len(coreset) <= min(_tuning.ALL_AS_LEAVES * n_leaves, space.ensemble.n_samples // 10):
+    elif not k and len(coreset) <= min(
+        _tuning.ALL_AS_LEAVES * n_leaves, space.ensemble.n_samples // 10
+    ):
         n_leaves = max(n_leaves, len(coreset))
     n_leaves = min(n_leaves, _tuning.MOST_LEAVES)
     # A sample is by position anyway; all rows go in an order that no shuffle changes.
