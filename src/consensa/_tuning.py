@@ -161,7 +161,7 @@ SITE_LEAST_WEIGHT = 0.05
 LEAVES = 96
 # With fewer, the seeds would miss some clusters.
 LEAVES_PER_CLUSTER = 4
-# Given k and few samples, half as many do as well, down to this many: no cluster need be told from its own parts.
+# Given k and few samples, half as many do as well, down to this many.
 LEAVES_GIVEN_K = 64
 # Where many samples have at most so many times as many distinct rows, each is a leaf: that costs
 # little beside the samples, and no seed can then decide a border.
