@@ -18,7 +18,6 @@ from .._fit.options import Options
 from .._fit.run import run
 from .._methods.default import DEFAULT
 from .._methods.guided import Verdict, by_cuts, from_labels, n_neighbours, relabel
-from .._methods.linkage import eac
 from .._model.result import Consensus
 from .._solvers.graph import Graph, compact
 from .._solvers.graph_tree import GraphTree
@@ -128,19 +127,9 @@ def _by_cuts_if_clear(n_features: int, guide: Guide, k: int, seed: int) -> Verdi
     verdict = by_cuts(guide, k, seed)
     if n_features <= _tuning.FEW_DIMENSIONS:
         return verdict
-    # Of the methods, average linkage varies least with the seed on such members.
-    plain = eac(
-        guide.block.codes,
-        k,
-        weights=guide.weights,
-        sample_axis=0,
-        random_state=seed,
-        progress=False,
-    ).labels
-    costs = [cut_cost(guide.graph, labels, k) for labels in (plain, verdict.labels)]
-    if costs[0] > _tuning.CLEAR_CUT_RATIO * costs[1]:
-        return verdict
-    return Verdict(plain, np.ones(len(guide.weights)), "linkage")
+    plain = _plain(guide, k, seed)
+    costs = [cut_cost(guide.graph, each.labels, k) for each in (plain, verdict)]
+    return verdict if costs[0] > _tuning.CLEAR_CUT_RATIO * costs[1] else plain
 
 
 def fit_mix(
