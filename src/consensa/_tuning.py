@@ -203,6 +203,8 @@ ABOUT_AS_MANY = 1.5
 SPECK_OF_SMALLEST = 1 / 8
 # The most contested cluster may be one large cloud; two merged ones are then among the next.
 SPLITS_TRIED = 3
+# The votes that follow a split may empty another small cluster, but seldom a third.
+RESPENDING_ROUNDS = 3
 
 # --- The default: the two extremes
 

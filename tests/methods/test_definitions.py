@@ -97,3 +97,13 @@ def test_a_vertex_moves_to_its_best_linked_cluster():
     )
     moved = _moved(_csr_parts(csr_array(left)), csr_array(right), degrees, costs, clusters)
     assert np.array_equal(moved, np.where(links.any(axis=1), gains.argmax(axis=1), clusters))
+
+
+@pytest.mark.kernel
+def test_the_coresets_order_follows_content_and_not_place_or_name():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(6, size=(300, 8))
+    shuffle = rng.permutation(len(labels))
+    one, other = coreset_of(labels), coreset_of(5 - labels[shuffle])
+    assert sorted(one.order) == list(range(len(labels)))
+    assert np.array_equal(one.order, shuffle[other.order])

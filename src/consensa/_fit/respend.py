@@ -6,7 +6,7 @@ from .. import _tuning
 from .._data.coreset import Coreset
 from .rules import shares
 from .specks import likeness
-from .starts import fit_coreset
+from .starts import best_run
 
 
 def specks_among(coreset: Coreset, sizes: np.ndarray) -> list[int]:
@@ -30,7 +30,7 @@ def respent(
     """Give each speck's place to half of a large cluster.
 
     Of the clusters in which the members disagree most, it is the one with the least alike halves.
-    If even those are one to the members, the speck stays.
+    If even those are one to the members, the speck stays; if all do, `clusters` itself is returned.
     """
     splits: dict[int, tuple[float, np.ndarray]] = {}
     for speck in specks:
@@ -53,8 +53,11 @@ def _split(
     if len(rows) < 2:
         return np.inf, rows[:0]
     part = coreset.restricted(np.ones(len(coreset.sizes), bool), rows)
-    halves = fit_coreset(part, 2, shares, rng)
-    return float(likeness(part.block.count(halves, 2), part.voters)[0, 1]), rows[halves == 1]
+    counts = part.block.count(halves := best_run(part, 2, shares, rng), 2)
+    if counts.sizes.min() < _tuning.SPECK_OF_SMALLEST * counts.sizes.max():
+        # To cut off a scrap would only make the next speck.
+        return np.inf, rows[:0]
+    return float(likeness(counts, part.voters)[0, 1]), rows[halves == 1]
 
 
 def _dissent(coreset: Coreset, clusters: np.ndarray, k: int) -> np.ndarray:

@@ -46,8 +46,12 @@ def _by_tree(job: Job) -> Fit:
         done, details["k_evidence"] = sweep(job.rows.source, model), tree_evidence(found)
     else:
         model, done = job.vote(model_of_selection(job, coreset, clusters, job.k, None).votes)
-        if specks := specks_among(coreset, done.sizes):
-            clusters = respent(coreset, model.clusters(coreset.sample), job.k, specks, job.rng())
+        for _ in range(_tuning.RESPENDING_ROUNDS):
+            if not (specks := specks_among(coreset, done.sizes)):
+                break
+            before = model.clusters(coreset.sample)
+            if (clusters := respent(coreset, before, job.k, specks, job.rng())) is before:
+                break
             model, done = job.vote(model_of_selection(job, coreset, clusters, job.k, None).votes)
     return scored(model, done, shares, job.voters)._replace(details=details)
 
