@@ -34,6 +34,7 @@ def test_balanced_parts_are_equal(method, n):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("thorough_kmeans")
 def test_cspa_is_the_cut_of_the_explicit_matrix(seed):
     labels, _ = planted(150, 20, 4, 0.65, decay=0.8, seed=seed)
     matrix = reference.coassociation(labels)

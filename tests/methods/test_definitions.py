@@ -38,6 +38,7 @@ def eigenvectors(graph, k):
 
 @SEEDS
 @pytest.mark.parametrize("method", [cs.hbgf, cs.lwgp])
+@pytest.mark.usefixtures("thorough_kmeans")
 def test_the_cut_of_the_whole_bipartite_graph(method, seed):
     labels, truth = noisy(seed)
     edges, keys = one_hot(labels)
