@@ -339,7 +339,7 @@ SAME_MEMBERS_AGREEMENT = 0.8
 # A model that can label fewer of the new rows than this was fitted to other members.
 SAME_MEMBERS_KNOWN = 0.1
 # Sets the scale: on the public pools, half of the samples that stay put are then above 0.9.
-RIVAL_WEIGHT = 0.75
+RIVAL_WEIGHT = 0.78
 
 # --- Columns that are no clusterings
 

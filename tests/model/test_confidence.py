@@ -23,7 +23,7 @@ def by_definition(data, weights, labels):
         own, rival = affinity[labels[i]], np.delete(affinity, labels[i]).max(initial=0)
         voting = weights[voted[i]].sum()
         lead = max(own - rival, 0)
-        confidence[i] = lead / (lead + 0.75 * rival) * (1 - (1 - voting / weights.sum()) ** 2)
+        confidence[i] = lead / (lead + 0.78 * rival) * (1 - (1 - voting / weights.sum()) ** 2)
         confidence[i] *= 1 - (own / voting / reach) ** 2 * max(1 - reach / FULL_REACH, 0)
     return confidence
 
