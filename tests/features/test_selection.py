@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import spearmanr
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.compose import make_column_transformer
-from sklearn.datasets import make_moons
+from sklearn.datasets import make_blobs, make_moons
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -236,3 +236,8 @@ def test_item_consensus_is_mean_coassociation():
     np.fill_diagonal(matrix, np.nan)
     expected = [np.nanmean(matrix[:, selection.labels == c], axis=1) for c in range(5)]
     assert np.allclose(selection.item_consensus(), np.transpose(expected))
+
+
+def test_a_level_past_the_true_k_splits_a_cluster_and_has_no_speck():
+    X, _ = make_blobs(400, 5, centers=4, cluster_std=2, random_state=3)
+    assert cs.select_k(X, [4, 5], n_references=0).results[5].sizes[-1] > 20

@@ -23,7 +23,12 @@ def check_fraction(value: float, name: str) -> float:
 def consensus_at(ensemble: Ensemble, k: int, seed: int) -> Consensus:
     """With fewer clusters than k only if every member has."""
     k = min(k, int(ensemble.n_clusters.max()))
-    return consensus(ensemble, k, random_state=seed, progress=False)
+    result = consensus(ensemble, k, random_state=seed, progress=False)
+    # Past the true k the default keeps a speck rather than halve a cluster; a level should show
+    # the split that the members make.
+    if result.sizes.min() < np.bincount(ensemble.member(0) + 1)[1:].min() / 4:
+        return consensus(ensemble, k, method="ipvc", random_state=seed, progress=False)
+    return result
 
 
 def frame_of(table: list[dict[str, Any]], key: str) -> Any:
