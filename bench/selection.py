@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 import consensa as cs
-from consensa._solvers.neighbours import neighbour_graph
 
 from .cases.features import KS
 from .datasets import files
 from .timing import print_table
-from .workloads import cohort
+from .workloads import cohort, neighbour_graph
 
 ari = cs.metrics.adjusted_rand_score
 

@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from consensa._data.graphs import symmetric
+from consensa._solvers.neighbours import neighbours
+
 
 def planted(
     n: int,
@@ -96,3 +99,10 @@ def cohort(sizes: list[int], n_genes: int = 1000, n_factors: int = 0, seed: int 
     factors = rng.normal(size=(len(truth), n_factors)) * 0.3 / np.arange(1, n_factors + 1) ** 0.5
     noise = rng.normal(size=(len(truth), n_genes)) + factors @ rng.normal(size=(n_factors, n_genes))
     return shifts[truth] + noise, truth
+
+
+def neighbour_graph(points: Any, k: int) -> Any:
+    """Symmetric CSR weights: 1 where either point is among the other's k nearest."""
+    places = neighbours(points, k)[1]
+    heads = np.arange(len(places)).repeat(places.shape[1])
+    return symmetric(heads, places.ravel(), np.ones(places.size), len(places))

@@ -14,11 +14,11 @@ from sklearn import metrics as sklearn_metrics
 import consensa as cs
 from consensa import compat, metrics, plot
 from consensa._methods.dispatch import METHODS
-from consensa._solvers.neighbours import neighbour_graph
 from consensa.cli._commands import consensa as command_line
 
 from .. import peers
 from ..cases import EVERY_METHOD, Call
+from ..workloads import neighbour_graph
 
 _VOTES = ("auto", "ivc", "ipvc", "ipc", "majority_vote", "weighted_vote")
 _GRAPHS = ("cspa", "mcla", "hbgf", "lwgp")

@@ -35,6 +35,12 @@ def is_integer(value: object) -> bool:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
+def check_fraction(value: float, name: str) -> float:
+    if not 0 < value <= 1:
+        raise ValueError(f"{name} must be above 0 and at most 1, not {value!r}.")
+    return value
+
+
 def positive_int(value: Any, name: str) -> int:
     if not is_integer(value):
         raise TypeError(f"{name} must be an integer, not {value!r}.")

@@ -16,6 +16,14 @@ def is_sparse(value: object) -> bool:
     return hasattr(value, "tocsr")
 
 
+def dense(X: Any) -> np.ndarray:
+    return X.toarray() if is_sparse(X) else X
+
+
+def default_representation(adata: Any) -> str:
+    return "X_pca" if "X_pca" in adata.obsm else "X"
+
+
 def as_features(X: Any, representation: str | None = None, what: str = "X") -> Any:
     """Return an array, a CSR matrix or a frame.
 
@@ -33,7 +41,7 @@ def as_features(X: Any, representation: str | None = None, what: str = "X") -> A
 
 
 def _representation(adata: Any, key: str | None) -> Any:
-    key = key or ("X_pca" if "X_pca" in adata.obsm else "X")
+    key = key or default_representation(adata)
     matrix = adata.X if key == "X" else adata.obsm.get(key, adata.layers.get(key))
     if matrix is None:
         held = [*["X"] * (adata.X is not None), *adata.obsm, *adata.layers]

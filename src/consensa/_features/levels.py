@@ -14,12 +14,6 @@ def share_of(size: int, fraction: float, rng: np.random.Generator) -> np.ndarray
     return rng.permutation(size) < max(1, round(fraction * size))
 
 
-def check_fraction(value: float, name: str) -> float:
-    if not 0 < value <= 1:
-        raise ValueError(f"{name} must be above 0 and at most 1, not {value!r}.")
-    return value
-
-
 def consensus_at(ensemble: Ensemble, k: int, seed: int) -> Consensus:
     """With fewer clusters than k only if every member has."""
     k = min(k, int(ensemble.n_clusters.max()))

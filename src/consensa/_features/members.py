@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import _threads, _tuning
-from .._checks import is_integer, one_of, positive_int, require, seed_from
+from .._checks import check_fraction, is_integer, one_of, positive_int, require, seed_from
 from .._data.ensemble import Ensemble
 from .._data.graphs import as_graph, is_graph
 from .._data.matrices import as_features, row_names
@@ -36,8 +36,7 @@ def as_counts(ks: Any, name: str) -> list[int]:
 
 
 def _subsets(given: Any, fraction: float, size: int, name: str, rng: Any) -> Iterator[Any]:
-    if not 0 < fraction <= 1:
-        raise ValueError(f"{name}_fraction must be above 0 and at most 1, not {fraction!r}.")
+    check_fraction(fraction, f"{name}_fraction")
     if given is not None and (fraction < 1 or not len(given)):
         raise ValueError(f"{name}_subsets must not be empty, nor go with {name}_fraction.")
     while True:

@@ -11,7 +11,7 @@ import numpy as np
 from .. import _tuning
 from .._checks import positive_int
 from .._data.ensemble import Ensemble
-from .._data.matrices import is_sparse
+from .._data.matrices import dense, is_sparse
 from .._fit.guide import Guide, block_of, cut_cost, drawn_rows, feature_graph, smoothed
 from .._fit.imposed import imposed
 from .._fit.options import Options
@@ -50,7 +50,7 @@ class Sample:
         if min(X.shape) > most:
             solver = "arpack" if is_sparse(X) else "randomized"
             X = PCA(most, svd_solver=solver, random_state=0).fit_transform(X)
-        X = X.toarray() if is_sparse(X) else X
+        X = dense(X)
         X = X - X.mean(axis=0)
         return X / (X.std() or 1)
 

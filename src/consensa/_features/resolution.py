@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import positive_int, seed_from
+from .._checks import check_fraction, positive_int, seed_from
 from .._data.ensemble import Ensemble
 from .._data.graphs import as_graph
 from .._model.result import Consensus
 from .._progress import advance, progress_bar
 from .._scores.tables import cells_of
 from .communities import Network
-from .levels import check_fraction, consensus_at, frame_of, share_of
+from .levels import consensus_at, frame_of, share_of
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

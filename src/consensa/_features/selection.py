@@ -7,15 +7,15 @@ import numpy as np
 
 from .. import _tuning
 from .._blas import serial_blas
-from .._checks import is_integer, one_of, positive_int, seed_from, warn
+from .._checks import check_fraction, is_integer, one_of, positive_int, seed_from, warn
 from .._data import distances
-from .._data.matrices import as_features, as_numbers, is_anndata, row_names
+from .._data.matrices import as_features, as_numbers, default_representation, is_anndata, row_names
 from .._model.prototypes import feature_names
 from .._threads import max_threads, thread_limit
 from .choice import choose
 from .classifier import classifier
 from .evidence import gather
-from .levels import check_fraction, consensus_at
+from .levels import consensus_at
 from .members import as_counts, is_pairwise
 from .resampling import CLUSTERERS, Resampling
 from .selection_result import KSelection
@@ -84,7 +84,7 @@ def select_k(
     (3, 0.01)
     """
     if is_anndata(X) and representation is None:
-        representation = "X_pca" if "X_pca" in X.obsm else "X"
+        representation = default_representation(X)
     index, names, seed = row_names(X), feature_names(X, representation), seed_from(random_state)
     X, ks = as_features(X, representation), sorted(set(as_counts(ks, "ks")) - {1})
     clusterer = "kmeans" if clusterer is None else clusterer

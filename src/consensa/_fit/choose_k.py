@@ -7,6 +7,7 @@ from .._checks import warn
 from .._data.coreset import Coreset
 from .agreement import member_agreement
 from .independence import are_independent
+from .loop import Fit
 from .many_clusters import fit_many_clusters
 from .starts import start_size
 from .strategy import TreeClusters, choose_strategy, latent_classes, tree_clusters
@@ -22,7 +23,7 @@ def choose_k(space: Workspace) -> tuple[int, Evidence]:
         return count_latent_classes(space)
     if strategy == "linkage":
         fit = fit_many_clusters(space, None)
-        return fit.model.n_clusters, {fit.model.n_clusters: 1 - fit.objective}
+        return fit.model.n_clusters, linkage_evidence(fit)
     found = tree_clusters(space, None)
     k, settled = found.selection.n_clusters, found.settled
     if settled is not None:
@@ -31,6 +32,10 @@ def choose_k(space: Workspace) -> tuple[int, Evidence]:
         held = sizes[settled.n_unanimous : settled.n_clusters]
         k -= int(np.count_nonzero(held < _tuning.OUTLIER_SHARE * sizes.max()))
     return k, tree_evidence(found)
+
+
+def linkage_evidence(fit: Fit) -> Evidence:
+    return {fit.model.n_clusters: 1 - fit.objective}
 
 
 def tree_evidence(found: TreeClusters) -> Evidence:
@@ -50,7 +55,7 @@ def count_latent_classes(space: Workspace) -> tuple[int, Evidence]:
     """
     latent = latent_classes(space, None)
     merging, splitting = latent.miscounts()
-    if merging and not _lack_structure(space):
+    if merging and not space.once(_lack_structure):
         latent = latent_classes(space, int(_tuning.SPARE_CLASSES * latent.k) + 1)
     coreset, ks = latent.coreset, list(range(1, latent.k + 1))
     if latent.k > _tuning.MOST_K_SCORED:
@@ -58,7 +63,11 @@ def count_latent_classes(space: Workspace) -> tuple[int, Evidence]:
     scores = member_agreement(coreset, latent.counts, [latent.tree.cut(k) for k in ks])
     means = (scores * coreset.weights).sum(axis=1) / coreset.weights.sum()
     evidence = dict(zip(ks, means.round(9).tolist(), strict=True))
-    if not latent.rare and evidence[latent.k] < _tuning.PLAIN_AGREEMENT and _lack_structure(space):
+    if (
+        not latent.rare
+        and evidence[latent.k] < _tuning.PLAIN_AGREEMENT
+        and space.once(_lack_structure)
+    ):
         warn("The members share no structure: they agree no more than chance would have them.")
         return 1, evidence
     n_common = latent.n_solid if merging or splitting else latent.n_distinct

@@ -63,10 +63,7 @@ def choose_strategy(space: Workspace, k: int | None) -> Strategy:
         return "linkage"
     coreset = coreset_for(space, k)
     evenness, share = stray_evenness(coreset)
-    is_open = (
-        k is not None or evenness < _tuning.EVEN_STRAYS or not space.once(find_settled, coreset)
-    )
-    if evenness >= _tuning.EVEN_STRAYS and is_open:
+    if evenness >= _tuning.EVEN_STRAYS and (k or not space.once(find_settled, coreset)):
         # Where most labels are even noise, the fit is too rough for the test to pass.
         is_noise = evenness >= _tuning.NOISY_STRAYS and share > 0.5
         if is_noise or latent_classes(space, k).independent:
@@ -87,18 +84,22 @@ class TreeClusters(NamedTuple):
     settled: Settled | None
 
 
+def _leaves_wanted(n_samples: int, n_rows: int, usual: int, k: int | None) -> int:
+    n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
+    if k and n_samples <= _tuning.START_ROWS:
+        return max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
+    if not k and n_rows <= min(_tuning.ALL_AS_LEAVES * n_leaves, n_samples // 10):
+        return max(n_leaves, n_rows)
+    return n_leaves
+
+
 def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     """Without k, the settled clusters come first, and the tree is of the other rows."""
     usual = max(min(space.once(member_scale).usual, _tuning.MOST_LEAVES // 2), k or 0)
     coreset = coreset_for(space, usual)
-    n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
-    if k and space.ensemble.n_samples <= _tuning.START_ROWS:
-        n_leaves = max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
-    elif not k and len(coreset) <= min(
-        _tuning.ALL_AS_LEAVES * n_leaves, space.ensemble.n_samples // 10
-    ):
-        n_leaves = max(n_leaves, len(coreset))
-    n_leaves = min(n_leaves, _tuning.MOST_LEAVES)
+    n_leaves = min(
+        _leaves_wanted(space.ensemble.n_samples, len(coreset), usual, k), _tuning.MOST_LEAVES
+    )
     # A sample is by position anyway; all rows go in an order that no shuffle changes.
     rows = coreset.order if coreset.exact else np.arange(len(coreset))
     if k or (settled := space.once(find_settled, coreset)) is None:

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 from .. import _tuning
-from .._fit.choose_k import count_latent_classes, tree_evidence
+from .._fit.choose_k import count_latent_classes, linkage_evidence, tree_evidence
 from .._fit.job import Job, Method
 from .._fit.likelihood import likelihoods
 from .._fit.loop import Fit, converge, scored
@@ -74,8 +74,7 @@ def _by_likelihood(job: Job) -> Fit:
 
 def _by_linkage(job: Job) -> Fit:
     fit = fit_many_clusters(job, job.n_clusters)
-    evidence = {fit.model.n_clusters: 1 - fit.objective}
-    return fit if job.n_clusters else fit._replace(details={"k_evidence": evidence})
+    return fit if job.n_clusters else fit._replace(details={"k_evidence": linkage_evidence(fit)})
 
 
 DEFAULT = Method("auto", _fit, start_size, finds_k=True)

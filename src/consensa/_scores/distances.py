@@ -8,16 +8,12 @@ import numpy as np
 
 from .. import _tuning
 from .._checks import require
-from .._data.matrices import is_sparse
+from .._data.matrices import dense, is_sparse
 from .._threads import chunks, in_threads, threads_for
 
 ALIASES = {"l2": "euclidean", "l1": "cityblock", "manhattan": "cityblock"}
 ONLY_IN_SCIKIT_LEARN = ("haversine", "nan_euclidean")
 _ON_BOOLEANS = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
-
-
-def dense(X: Any) -> np.ndarray:
-    return X.toarray() if is_sparse(X) else X
 
 
 def dense_if_cheap(X: Any) -> Any:

@@ -8,8 +8,8 @@ import numpy as np
 from .. import _kernels
 from .._data.block import transposed
 from .._data.ensemble import is_deferred
+from .._data.matrices import dense
 from .._threads import chunks, threads_for, zeros_apart
-from .distances import dense
 from .joining import check_cluster_count, labelled_rows
 
 _COST_OF_COPIES = 100

@@ -8,8 +8,7 @@ import numpy as np
 
 from .. import _kernels, _tuning
 from .._blas import serial_blas
-from .._data.graphs import symmetric
-from .._data.matrices import is_sparse
+from .._data.matrices import dense, is_sparse
 from .._threads import in_threads, threads_for
 
 # Inner products that are scanned while they are still in the cache.
@@ -22,7 +21,7 @@ def nearest(points: Any, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     if d <= _tuning.TREE_DIMENSIONS:
         from scipy.spatial import KDTree
 
-        points, queries = (x.toarray() if is_sparse(x) else x for x in (points, queries))
+        points, queries = dense(points), dense(queries)
         workers = threads_for(200 * n_queries * k)
         distances, places = KDTree(points).query(queries, k, workers=workers)
         return distances.reshape(-1, k), places.reshape(-1, k).astype(np.int32)
@@ -60,13 +59,6 @@ def neighbours(points: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     others = places != np.arange(n)[:, None]
     others[others.all(axis=1), -1] = False
     return distances[others].reshape(n, -1), places[others].reshape(n, -1)
-
-
-def neighbour_graph(points: Any, k: int) -> Any:
-    """Symmetric CSR weights: 1 where either point is among the other's k nearest."""
-    places = neighbours(points, k)[1]
-    heads = np.arange(len(places)).repeat(places.shape[1])
-    return symmetric(heads, places.ravel(), np.ones(places.size), len(places))
 
 
 def shared_neighbour_graph(places: np.ndarray, closeness: np.ndarray) -> Any:
