@@ -7,6 +7,7 @@ from libc.stdint cimport INT64_MAX, int32_t, int64_t
 import numpy as np
 
 from codes cimport place_of
+from products cimport add_products, real_t
 
 cdef enum:
     WORK_PER_CHUNK = 1 << 23
@@ -83,29 +84,13 @@ def square_sums(
             member_start, in_cells, in_rows = i + 1, 0, 0
 
 
-ctypedef fused real_t:
-    float
-    double
-
-
 def products(
     const int32_t[::1] rows, const int32_t[::1] columns, const real_t[::1] values,
     real_t[:, ::1] out,
 ):
     """Add the upper triangle of the table times its transpose."""
-    cdef Py_ssize_t a, b, stop = 0, work = 0, n = rows.shape[0]
-    cdef real_t* row
-    cdef real_t value
-    for a in range(n):
-        while stop < n and columns[stop] == columns[a]:
-            stop += 1
-        row, value = &out[rows[a], 0], values[a]
-        for b in range(a, stop):
-            row[rows[b]] += value * values[b]
-        work += stop - a
-        if work > WORK_PER_CHUNK:
-            PyErr_CheckSignals()
-            work = 0
+    if rows.shape[0]:
+        add_products(rows, columns, &values[0], &out[0, 0], out.shape[1])
 
 
 cdef struct Step:

@@ -23,5 +23,22 @@ cdef inline int64_t place_of(int32_t row, int32_t column) noexcept nogil:
     return <int64_t>column << 32 | row
 
 
+cdef inline Py_ssize_t first_cell(const int32_t[::1] columns, Py_ssize_t column) noexcept nogil:
+    """The first cell of that column or a later one."""
+    cdef Py_ssize_t middle, low = 0, high = columns.shape[0]
+    while low < high:
+        middle = (low + high) // 2
+        if columns[middle] < column:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 cdef inline Py_ssize_t ceil_div(Py_ssize_t total, Py_ssize_t step) noexcept nogil:
     return (total + step - 1) // step
+
+
+cdef inline Py_ssize_t apart(int n_threads) noexcept nogil:
+    """The 8-byte items between two threads' scratch: nearer, they would take each other's lines."""
+    return 512 if n_threads > 1 else 0

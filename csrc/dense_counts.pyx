@@ -1,12 +1,19 @@
 """Count how labels, and the members' clusters, fall together."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int32_t, int64_t
 
-from codes cimport ceil_div, code_t
+import numpy as np
+
+from codes cimport apart, ceil_div, code_t
 
 cdef enum:
     BLOCK = 8192
+    LABELS_PER_CHUNK = 1 << 26
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 
 
 cdef inline const int64_t* start_of(const int64_t[::1] optional) noexcept:
@@ -49,33 +56,68 @@ cdef void count_block(
 
 def count(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int32_t[::1] labels,
-    const int32_t[::1] before, const int64_t[::1] repeats, int64_t[:, :, :] counts,
-    int n_threads,
+    const int32_t[::1] before, const int64_t[::1] repeats, Py_ssize_t k, int n_threads,
 ):
-    """Add the rows to counts[thread, label, slot]; given `before`, only those that moved.
+    """Return counts[label, slot] of the rows; given `before`, of the change since.
 
     Threads that have a table each share out the rows; those that have one in all, the labels.
     """
-    cdef Py_ssize_t block, n = codes.shape[0], k = counts.shape[1]
-    if n == 0 or counts.shape[1] == 0:
-        return
-    cdef const int32_t* old = NULL
-    cdef const int64_t* amounts = start_of(repeats)
-    if before is not None:
-        old = &before[0]
-    if counts.shape[0] < n_threads:
-        for block in prange(n_threads, nogil=True, num_threads=n_threads):
-            count_block(
-                &codes[0, 0], 0, n, codes.shape[1], &offsets[0], &labels[0], old, amounts,
-                counts.shape[2], &counts[0, 0, 0], block * k // n_threads,
-                (block + 1) * k // n_threads,
-            )
-        return
-    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"):
-        count_block(
-            &codes[0, 0], block * BLOCK, min(n, (block + 1) * BLOCK), codes.shape[1], &offsets[0],
-            &labels[0], old, amounts, counts.shape[2], &counts[threadid(), 0, 0], 0, k,
-        )
+    cdef Py_ssize_t block, i, stop, start = 0, n = codes.shape[0], m = codes.shape[1]
+    cdef Py_ssize_t n_slots = offsets[m] + 1, size = k * n_slots
+    # A table for each thread pays only if the rows far outweigh it.
+    cdef int n_tables = n_threads if n * m > 8 * n_threads * size else 1
+    found = zeros((n_tables, size + apart(n_tables)), INT64)
+    cdef int64_t[:, ::1] tables = found
+    cdef const int32_t* old = &before[0] if before is not None and n else NULL
+    cdef const int64_t* amounts = start_of(repeats) if n else NULL
+    while start < n and k:
+        stop = min(n, start + 1 + LABELS_PER_CHUNK // m)
+        if n_tables > 1:
+            for block in prange(
+                ceil_div(stop - start, BLOCK), nogil=True, num_threads=n_threads, schedule="dynamic"
+            ):
+                count_block(
+                    &codes[0, 0], start + block * BLOCK, min(stop, start + (block + 1) * BLOCK), m,
+                    &offsets[0], &labels[0], old, amounts, n_slots, &tables[threadid(), 0], 0, k,
+                )
+        else:
+            for block in prange(n_threads, nogil=True, num_threads=n_threads):
+                count_block(
+                    &codes[0, 0], start, stop, m, &offsets[0], &labels[0], old, amounts, n_slots,
+                    &tables[0, 0], block * k // n_threads, (block + 1) * k // n_threads,
+                )
+        PyErr_CheckSignals()
+        start = stop
+    for block in range(1, n_tables):
+        for i in range(size):
+            tables[0, i] += tables[block, i]
+    return found[0, :size].reshape(k, n_slots)
+
+
+def occupied(const int64_t[:, ::1] counts, const int64_t[::1] slots, Py_ssize_t n_summed):
+    """Return the rows, columns and values in counts[:, slots] that are not 0, and the rows' sums
+    over their first `n_summed` entries.
+    """
+    cdef Py_ssize_t i, column, found = 0, k = counts.shape[0]
+    cdef int64_t value
+    sums = zeros(k, INT64)
+    cdef int64_t[::1] sizes = sums
+    for i in range(k):
+        for column in range(counts.shape[1]):
+            found += counts[i, column] != 0
+        for column in range(n_summed):
+            sizes[i] += counts[i, column]
+    cells = empty(found + 1, INT32), empty(found + 1, INT32), empty(found + 1, INT64)
+    cdef int32_t[::1] rows = cells[0], columns = cells[1]
+    cdef int64_t[::1] values = cells[2]
+    found = 0
+    with nogil:
+        for column in range(slots.shape[0]):
+            for i in range(k):
+                value = counts[i, slots[column]]
+                rows[found], columns[found], values[found] = i, column, value
+                found += value != 0
+    return (cells[0][:found], cells[1][:found], cells[2][:found]), sums
 
 
 cdef void overlap_member(

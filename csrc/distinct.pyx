@@ -6,8 +6,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memcpy
+from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
@@ -20,6 +20,7 @@ ctypedef fused whole_t:
 
 cdef enum:
     BATCH = 64
+    STEP = 4096
     CHUNK = 1 << 20
 
 
@@ -174,6 +175,31 @@ cdef class RowIndex:
             PyErr_CheckSignals()
         return done
 
+    def count(self, const uint8_t[:, :] rows, Py_ssize_t limit):
+        """Add the rows, and return how many have each number; or None on passing `limit`."""
+        cdef Py_ssize_t i, size, start = 0, n = rows.shape[0], width = self.index.width
+        cdef int32_t numbers[STEP]
+        found = np.zeros(min(limit, self.index.size + n), np.int64)
+        cdef int64_t[::1] counts = found
+        cdef Py_ssize_t added
+        if not reserve(&self.index, min(counts.shape[0], <Py_ssize_t>STEP) + BATCH):
+            raise MemoryError
+        while start < n:
+            size = min(n - start, <Py_ssize_t>STEP)
+            with nogil:
+                added = add_rows(
+                    &self.index, &rows[start, 0], size, width, rows.strides[0], limit, numbers
+                )
+            if added < 0:
+                raise MemoryError
+            if added < size:
+                return None
+            for i in range(size):
+                counts[numbers[i]] += 1
+            start += size
+            PyErr_CheckSignals()
+        return found[:self.index.size]
+
     def replace(self, const uint8_t[:, ::1] rows, const int32_t[::1] values, int32_t[::1] out,
                 int n_threads):
         """For each row that is in the set, write values[its number]."""
@@ -191,6 +217,47 @@ cdef class RowIndex:
         if out.size:
             memcpy(&view[0, 0], self.index.rows, self.index.size * self.index.width)
         return out
+
+
+cdef struct Member:
+    const uint8_t* labels
+    size_t width
+    double weight
+    int64_t place
+
+
+cdef int compare_members(const void* first, const void* second) noexcept nogil:
+    cdef const Member* a = <const Member*>first
+    cdef const Member* b = <const Member*>second
+    # Equal members go by weight, so that their sum does not depend on their order.
+    return memcmp(a.labels, b.labels, a.width) or (a.weight > b.weight) - (a.weight < b.weight)
+
+
+def merge_members(
+    const uint8_t[:, ::1] columns, const int64_t[::1] n_labels, const double[::1] weights
+):
+    """Sort the members that have labels, each a row of bytes, and merge the equal ones.
+
+    Return one member of each kind; each member's kind; and the kinds' weights.
+    """
+    cdef Py_ssize_t j, n_voting = 0, n_kinds = 0, m = columns.shape[0]
+    cdef size_t width = columns.shape[1]
+    found = np.empty(m, np.int64), np.zeros(m, np.int64), np.zeros(m)
+    cdef int64_t[::1] kept = found[0], kinds = found[1]
+    cdef double[::1] totals = found[2], room = np.empty(m * sizeof(Member) // 8 + 1)
+    cdef Member* members = <Member*>&room[0]
+    for j in range(m):
+        if n_labels[j]:
+            members[n_voting] = Member(&columns[j, 0], width, weights[j], j)
+            n_voting += 1
+    qsort(members, n_voting, sizeof(Member), compare_members)
+    for j in range(n_voting):
+        if j == 0 or memcmp(members[j - 1].labels, members[j].labels, width):
+            kept[n_kinds] = members[j].place
+            n_kinds += 1
+        kinds[members[j].place] = n_kinds - 1
+        totals[n_kinds - 1] += members[j].weight
+    return found[0][:n_kinds], found[1], found[2][:n_kinds]
 
 
 def number_range(

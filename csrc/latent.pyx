@@ -1,6 +1,6 @@
 """The latent class model's chances, from the cells of its counts, and how well it fits."""
 
-from libc.math cimport exp, fmax, fmin, log, pow, round
+from libc.math cimport INFINITY, exp, fmax, fmin, log, round
 from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
@@ -175,12 +175,12 @@ def stray_cells(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
     const int64_t[::1] starts, Py_ssize_t k, double unit,
 ):
-    """Over all members and rows: the cells beside the largest that are occupied, how many would be
-    if their samples fell evenly, drawn `unit` at a time; and those samples.
+    """Over all members and rows, of the cells beside the largest: how many are occupied past the
+    first; how many would be if their samples fell evenly, `unit` at a time; and those samples.
     """
     cdef Py_ssize_t j, c, first, stop = 0
     cdef int64_t[::1] totals = zeros(k, INT64), largest = zeros(k, INT64)
-    cdef double others, filled = 0, expected = 0, strays = 0
+    cdef double others, drawn, log_missed, filled = 0, expected = 0, strays = 0
     for j in range(starts.shape[0] - 1):
         first, others = stop, starts[j + 1] - starts[j] - 1
         while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
@@ -188,12 +188,41 @@ def stray_cells(
             totals[c] += counts[stop]
             largest[c] = max(largest[c], counts[stop])
             # A row that stands for less than a draw fills only part of a cell.
-            filled += fmin(counts[stop] / unit, 1)
+            filled += min(counts[stop] / unit, 1.0)
             stop += 1
+        log_missed = log(1 - 1 / others) if others > 1 else -INFINITY
         for c in range(k if stop > first else 0):
-            filled -= fmin(largest[c] / unit, 1)
-            if totals[c] > largest[c]:
-                strays += totals[c] - largest[c]
-                expected += others * (1 - pow(1 - 1 / others, (totals[c] - largest[c]) / unit))
+            drawn = (totals[c] - largest[c]) / unit
+            filled -= min(largest[c] / unit, 1.0) + min(drawn, 1.0)
+            strays += totals[c] - largest[c]
+            if drawn > 1:
+                expected += others * (1 - exp(drawn * log_missed)) - 1
             totals[c] = largest[c] = 0
     return filled, expected, strays
+
+
+def least_rank(
+    const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
+    const int64_t[::1] starts, Py_ssize_t k, double unit, Py_ssize_t member,
+):
+    """The rows are one member's clusters. Return the highest estimate, over the other members, of
+    the sum of P(a, b)^2 / P(a) P(b), which cannot exceed the rank of their table P.
+    """
+    cdef Py_ssize_t j, i, first, stop = 0
+    cdef double[::1] by_row = zeros(k), by_column = zeros(starts[starts.shape[0] - 1])
+    cdef double a, b, total, highest = 0
+    for j in range(starts.shape[0] - 1):
+        first, total = stop, 0
+        while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
+            by_row[rows[stop]] += counts[stop]
+            by_column[columns[stop]] += counts[stop]
+            stop += 1
+        for i in range(first, stop if j != member else first):
+            # A draw is not paired with itself, or few samples would feign a high rank.
+            if counts[i] > unit:
+                a, b = by_row[rows[i]], by_column[columns[i]]
+                total += counts[i] * (counts[i] - unit) / (max(a, b) * (min(a, b) - unit))
+        for i in range(first, stop):
+            by_row[rows[i]] = 0
+        highest = max(highest, total)
+    return highest

@@ -5,21 +5,13 @@ from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
 
-from codes cimport ceil_div
+from products cimport mirror
 
 cdef enum:
-    TILE = 32
-    LANES = 64
+    LANES = 32
 
-
-cdef void mirror(float[:, ::1] matrix) noexcept nogil:
-    """Copy the upper triangle into the lower."""
-    cdef Py_ssize_t top, left, i, j, n = matrix.shape[0]
-    for top in range(ceil_div(n, TILE)):
-        for left in range(top + 1):
-            for i in range(top * TILE, min(n, (top + 1) * TILE)):
-                for j in range(left * TILE, min(i, (left + 1) * TILE)):
-                    matrix[i, j] = matrix[j, i]
+cdef object empty = np.empty, zeros = np.zeros
+cdef object FLOAT = np.dtype(np.float32), INT64 = np.dtype(np.int64)
 
 
 cdef inline void catch_up(
@@ -41,6 +33,7 @@ cdef inline Py_ssize_t nearest(
     cdef float least[LANES]
     cdef float best = row[rival]
     cdef Py_ssize_t i, lane, whole = n // LANES
+    cdef int32_t place, back, furthest = 0, size = n
     for lane in range(LANES):
         least[lane] = best
     for i in range(whole):
@@ -48,18 +41,22 @@ cdef inline Py_ssize_t nearest(
             least[lane] = min(least[lane], row[LANES * i + lane] + closed[LANES * i + lane])
     for i in range(n - LANES * whole):
         least[i] = min(least[i], row[LANES * whole + i] + closed[LANES * whole + i])
-    for lane in range(LANES):
-        best = min(best, least[lane])
+    # In halves, which go through the vector lanes.
+    for lane in range(16):
+        least[lane] = min(least[lane], least[lane + 16])
+    for lane in range(8):
+        least[lane] = min(least[lane], least[lane + 8])
+    for lane in range(4):
+        least[lane] = min(least[lane], least[lane + 4])
+    best = min(min(least[0], least[2]), min(least[1], least[3]))
     if not best < row[rival]:
         return rival
-    rival = n
-    for lane in range(LANES):
-        if least[lane] == best:
-            i = lane
-            while i < rival and row[i] + closed[i] != best:
-                i += LANES
-            rival = min(rival, i)
-    return rival
+    for place in range(size):
+        # Counted from the end, so that the first of equals is a maximum.
+        back = size - place
+        back = back if row[place] + closed[place] == best else 0
+        furthest = max(furthest, back)
+    return size - furthest
 
 
 def merge_nearest(float[:, ::1] distance, double[::1] sizes):
@@ -68,20 +65,20 @@ def merge_nearest(float[:, ::1] distance, double[::1] sizes):
     Return the (n - 1, 2) items that stand for the merged clusters, and their distances, unsorted.
     """
     cdef Py_ssize_t n = distance.shape[0]
-    pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    pairs, heights = empty((n - 1, 2), INT64), empty(n - 1)
     cdef int64_t[:, ::1] merged = pairs
     cdef double[::1] height = heights
-    cdef int64_t[::1] chain = np.empty(n, np.int64)
+    cdef int64_t[::1] chain = empty(n, INT64)
     # Writing a column is slow, so a row takes up the merges since `known` only when it is read.
-    cdef int64_t[::1] known = np.zeros(n, np.int64)
-    cdef float[::1] closed = np.zeros(n, np.float32)
+    cdef int64_t[::1] known = zeros(n, INT64)
+    cdef float[::1] closed = zeros(n, FLOAT)
     cdef Py_ssize_t step, i, a = 0, b = 0, length = 0, second = 1
     cdef float* row
     cdef const float* other
     cdef double size_a, size_b
     with nogil:
         # The least asymmetry could keep a chain from ending.
-        mirror(distance)
+        mirror(&distance[0, 0], n, n)
         for step in range(n - 1):
             # A cluster goes by its first item, so 0 is never closed.
             if length == 0:
@@ -139,20 +136,22 @@ def join(const int64_t[:, ::1] pairs, Py_ssize_t n):
     return labels
 
 
-def scipy_tree(
-    const int64_t[:, ::1] pairs, const double[::1] heights, const double[::1] sizes=None
-):
-    """Restate sorted merges of items as a SciPy linkage matrix. Items have size 1 by default."""
+def nodes(const int64_t[:, ::1] pairs, const double[::1] sizes):
+    """Restate sorted merges of n items: node n + i joins the two in children[i].
+
+    Return the children, and the sizes of all nodes.
+    """
     cdef Py_ssize_t i, a, b, n = pairs.shape[0] + 1
-    tree = np.empty((n - 1, 4))
-    cdef double[:, ::1] out = tree
-    cdef int64_t[::1] parent = np.arange(2 * n - 1, dtype=np.int64)
-    cdef bint is_sized = sizes is not None
+    found = empty((n - 1, 2), INT64), empty(2 * n - 1)
+    cdef int64_t[:, ::1] children = found[0]
+    cdef double[::1] totals = found[1]
+    cdef int64_t[::1] parent = empty(2 * n - 1, INT64)
     with nogil:
+        for i in range(n):
+            parent[i], totals[i] = i, sizes[i]
         for i in range(n - 1):
             a, b = root(&parent[0], pairs[i, 0]), root(&parent[0], pairs[i, 1])
-            parent[a] = parent[b] = n + i
-            out[i, 0], out[i, 1], out[i, 2] = min(a, b), max(a, b), heights[i]
-            out[i, 3] = out[a - n, 3] if a >= n else sizes[a] if is_sized else 1
-            out[i, 3] += out[b - n, 3] if b >= n else sizes[b] if is_sized else 1
-    return tree
+            parent[a] = parent[b] = parent[n + i] = n + i
+            children[i, 0], children[i, 1] = min(a, b), max(a, b)
+            totals[n + i] = totals[a] + totals[b]
+    return found

@@ -6,7 +6,9 @@ from libc.stdint cimport (
     int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 )
 
-from codes cimport ceil_div, code_t
+import numpy as np
+
+from codes cimport apart, ceil_div
 
 ctypedef fused value_t:
     int8_t
@@ -34,6 +36,9 @@ ctypedef fused item_t:
 cdef enum:
     BLOCK = 65536
     TILE = 256
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object INT64 = np.dtype(np.int64)
 
 
 cdef bint narrow_block(
@@ -124,55 +129,84 @@ def transpose(const item_t[:, :] source, item_t[:, ::1] out, int n_threads):
 
 
 cdef void widen_range(
-    const code_t* codes, Py_ssize_t n, code_t* below, code_t* highest
+    const small_t* codes, Py_ssize_t n, small_t* negated, small_t* highest
 ) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(n):
-        # Code 0 wraps round to the top, so that it is never the lowest.
-        below[i] = min(below[i], <code_t>(codes[i] - 1))
+        # The highest negated code is the lowest, but for 0.
+        negated[i] = max(negated[i], <small_t>-codes[i])
         highest[i] = max(highest[i], codes[i])
 
 
-def code_range(const code_t[:, ::1] codes, code_t[:, :, :] below, code_t[:, :, :] highest):
-    """Fold the rows into `below` (lowest code - 1) and `highest`, a tile of rows a thread."""
-    cdef Py_ssize_t tile, start, n = codes.shape[0], step = below.shape[1]
-    cdef int n_threads = below.shape[0]
+cdef code_range(const small_t[:, ::1] codes, int64_t* lowest, int64_t* highest, int n_threads):
+    """Write each member's lowest code but for 0, and its highest, to zeroed arrays."""
+    cdef Py_ssize_t tile, i, j, n = codes.shape[0], m = codes.shape[1]
+    cdef Py_ssize_t step = max(1, min(n // 64, 4096 // m)), size = step * m
+    # Each thread folds its rows into a tile, which is long enough for vectors.
+    cdef int64_t[:, ::1] tiles = zeros((n_threads, size // 2 + apart(n_threads) + 1), INT64)
+    cdef small_t* own
     for tile in prange(ceil_div(n, step), nogil=True, num_threads=n_threads, schedule="static"):
-        start = tile * step
-        widen_range(
-            &codes[start, 0], min(step, n - start) * codes.shape[1],
-            &below[threadid(), 0, 0], &highest[threadid(), 0, 0],
-        )
+        own = <small_t*>&tiles[threadid(), 0]
+        widen_range(&codes[tile * step, 0], min(step, n - tile * step) * m, own, own + size)
+    for tile in range(n_threads):
+        own = <small_t*>&tiles[tile, 0]
+        for i in range(step):
+            for j in range(m):
+                lowest[j] = max(lowest[j], own[i * m + j])
+                highest[j] = max(highest[j], own[size + i * m + j])
+    for j in range(m):
+        lowest[j] = <small_t>-lowest[j] if highest[j] else 1
 
 
-def first_rows(
-    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] most,
-    int64_t[::1] found, int64_t[::1] first, int64_t[::1] order,
-):
-    """Note each slot's first row in `first` (all -1). Member j has at most most[j] labels.
-
-    Its found[j] slots go to `order` as they appear, from offsets[j] on.
-    """
-    cdef Py_ssize_t tile, i, j, stop, n = codes.shape[0]
-    cdef int64_t* seen
-    cdef code_t code
+cdef Py_ssize_t note_first_rows(
+    const small_t[:, ::1] codes, const int64_t* offsets, const int64_t* lowest, int64_t* found,
+    int64_t* first, int64_t* order,
+) noexcept nogil:
+    """Note each slot's first row + 1. Member j's found[j] codes go to `order` as they appear."""
+    cdef Py_ssize_t tile, i, j, most, total = 0, n = codes.shape[0]
+    cdef small_t code
     cdef bint pending
+    for tile in range(ceil_div(n, TILE)):
+        pending = False
+        for j in range(codes.shape[1]):
+            most = offsets[j + 1] - offsets[j] - lowest[j]
+            for i in range(tile * TILE, min(n, (tile + 1) * TILE)):
+                if found[j] == most:
+                    break
+                code = codes[i, j]
+                if (first[offsets[j] + code] == 0) & (code != 0):
+                    first[offsets[j] + code], order[offsets[j] + found[j]] = i + 1, code
+                    found[j] += 1
+                    total += 1
+            pending |= found[j] < most
+        if not pending:
+            break
+    return total
+
+
+def describe(const small_t[:, ::1] codes, int n_threads):
+    """Find the base clusters, in order of first appearance. Code l stands for the label l - 1.
+
+    Return a block's offsets and slots, and its vocabulary's starts, names and first rows.
+    """
+    cdef Py_ssize_t i, j, base, n_base, m = codes.shape[1]
+    by_member = zeros(m + 1, INT64), zeros(m + 1, INT64)
+    cdef int64_t[::1] offsets = by_member[0], starts = by_member[1], lowest = zeros(m, INT64)
+    code_range(codes, &lowest[0], &offsets[1], n_threads)
+    for j in range(m):
+        offsets[j + 1] += offsets[j] + 1
+    cdef int64_t[:, ::1] work = zeros((2, offsets[m]), INT64)
     with nogil:
-        for tile in range(ceil_div(n, TILE)):
-            stop = min(n, (tile + 1) * TILE)
-            pending = False
-            for j in range(codes.shape[1]):
-                if found[j] >= most[j]:
-                    continue
-                pending = True
-                seen = &first[offsets[j]]
-                for i in range(tile * TILE, stop):
-                    code = codes[i, j]
-                    if (seen[code] < 0) & (code != 0):
-                        seen[code] = i
-                        order[offsets[j] + found[j]] = offsets[j] + code
-                        found[j] += 1
-                        if found[j] == most[j]:
-                            break
-            if not pending:
-                break
+        n_base = note_first_rows(
+            codes, &offsets[0], &lowest[0], &starts[1], &work[0, 0], &work[1, 0]
+        )
+    found = empty(n_base, INT64), empty(n_base, INT64), empty(n_base, INT64)
+    cdef int64_t[::1] slots = found[0], names = found[1], first_rows = found[2]
+    for j in range(m):
+        for i in range(starts[j + 1]):
+            base = starts[j] + i
+            names[base] = work[1, offsets[j] + i] - 1
+            slots[base] = offsets[j] + names[base] + 1
+            first_rows[base] = work[0, slots[base]] - 1
+        starts[j + 1] += starts[j]
+    return by_member[0], found[0], by_member[1], found[1], found[2]

@@ -4,9 +4,15 @@
 """
 
 from cython.parallel cimport prange, threadid
+from libc.math cimport sqrt
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
-from codes cimport place_of
+import numpy as np
+
+from codes cimport apart, first_cell, place_of
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object INT64 = np.dtype(np.int64)
 
 
 def member_totals(
@@ -20,37 +26,65 @@ def member_totals(
 
 def shares(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
-    const int64_t[::1] bounds, int64_t[:, :] scratch, double[::1] out,
+    const int64_t[::1] starts, Py_ssize_t k, int n_threads,
 ):
-    """Member j has the cells bounds[j]:bounds[j + 1]. `scratch` is 0 by thread and cluster."""
-    cdef Py_ssize_t i, j
+    """Return each cell's share of the labels that its member gives in its cluster.
+
+    It goes member by member, so that no table of members by clusters is needed.
+    """
+    cdef Py_ssize_t i, j, first, stop
+    cdef int64_t[:, ::1] scratch = zeros((n_threads, k + 1 + apart(n_threads)), INT64)
     cdef int64_t* totals
-    cdef int n_threads = scratch.shape[0]
-    for j in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+    found = empty(rows.shape[0])
+    cdef double[::1] out = found
+    for j in prange(starts.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        first, stop = first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])
         totals = &scratch[threadid(), 0]
-        for i in range(bounds[j], bounds[j + 1]):
+        for i in range(first, stop):
             totals[rows[i]] += counts[i]
-        for i in range(bounds[j], bounds[j + 1]):
+        for i in range(first, stop):
             out[i] = <double>counts[i] / max(totals[rows[i]], 1)
-        for i in range(bounds[j], bounds[j + 1]):
+        for i in range(first, stop):
             totals[rows[i]] = 0
+    return found
 
 
 def mark_modes(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
-    const int64_t[::1] bounds, int64_t[:, :] scratch, double[::1] out,
+    const int64_t[::1] starts, Py_ssize_t k, int n_threads,
 ):
     """As `shares`, but 1 for a member's largest cell in a cluster, the first of equals, or 0."""
-    cdef Py_ssize_t i, j
+    cdef Py_ssize_t i, j, first, stop
+    cdef int64_t[:, ::1] scratch = zeros((n_threads, k + 1 + apart(n_threads)), INT64)
     cdef int64_t* most
-    cdef int n_threads = scratch.shape[0]
-    for j in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+    found = empty(rows.shape[0])
+    cdef double[::1] out = found
+    for j in prange(starts.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        first, stop = first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])
         most = &scratch[threadid(), 0]
-        for i in range(bounds[j], bounds[j + 1]):
+        for i in range(first, stop):
             most[rows[i]] = max(most[rows[i]], counts[i])
-        for i in range(bounds[j], bounds[j + 1]):
+        for i in range(first, stop):
             out[i] = counts[i] == most[rows[i]]
             most[rows[i]] = 0 if out[i] else most[rows[i]]
+    return found
+
+
+def temper(const int32_t[::1] columns, const int64_t[::1] counts, int n_roots, double[::1] votes):
+    """Make each vote vote^(1 - p) share^p, of the cell's share of its column; p is 2^-n_roots."""
+    cdef Py_ssize_t i, _, n = columns.shape[0]
+    cdef double[::1] ratios = empty(n)
+    cdef double[::1] totals = zeros(columns[n - 1] + 1 if n else 0)
+    for i in range(n):
+        totals[columns[i]] += counts[i]
+    for i in range(n):
+        ratios[i] = counts[i] / (totals[columns[i]] * votes[i])
+    # Roots, unlike powers, are rounded alike on every CPU.
+    for _ in range(n_roots):
+        for i in range(n):
+            ratios[i] = sqrt(ratios[i])
+    for i in range(n):
+        votes[i] *= ratios[i]
 
 
 def silence_minor(

@@ -4,11 +4,14 @@ Leaves are nodes 0 to n - 1, and node n + i joins the two in children[i].
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, exp, log, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
 import numpy as np
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object BOOL = np.dtype(bool), INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 
 cdef enum:
     # Sums over a member's base clusters of the shared samples, squared, over: 1; the base
@@ -16,15 +19,37 @@ cdef enum:
     SQUARES, OVER_BASE, OVER_SMALLER, LABELLED
 
 
-cdef inline void sum_upward(const int64_t[:, ::1] children, double* values) noexcept nogil:
-    cdef Py_ssize_t i, n = children.shape[0] + 1
+cdef inline void sum_upward(
+    const int64_t[:, ::1] children, double* values, Py_ssize_t n_rows
+) noexcept nogil:
+    """Add their children's values to the nodes', in several rows at once so that sums overlap."""
+    cdef Py_ssize_t i, row, n = children.shape[0] + 1
+    cdef double* own
     for i in range(n - 1):
-        values[n + i] += values[children[i, 0]] + values[children[i, 1]]
+        for row in range(n_rows):
+            own = values + row * (2 * n - 1)
+            own[n + i] += own[children[i, 0]] + own[children[i, 1]]
 
 
 cdef inline double beyond_chance(double value, double chance) noexcept nogil:
     cdef double share = max(value - chance, 0.0) / max(1 - chance, 1e-9)
     return share if chance < 1 - 1e-9 else 1
+
+
+cdef inline double share_together(const int64_t* sizes, Py_ssize_t n, double* total) noexcept nogil:
+    """The share of pairs that lie in one of a member's base clusters. `total` gets its samples."""
+    cdef Py_ssize_t i
+    cdef double squares = 0
+    total[0] = 0
+    for i in range(n):
+        total[0] += sizes[i]
+        squares += <double>sizes[i] * sizes[i]
+    return squares / (total[0] * total[0])
+
+
+cdef inline double say_of(double together) noexcept nogil:
+    """A member that puts nearly all samples together has little to say."""
+    return 1 - together + 1e-12
 
 
 cdef void add_member(
@@ -62,18 +87,18 @@ def measure_nodes(
     """
     cdef Py_ssize_t n = children.shape[0] + 1, n_nodes = 2 * n - 1, first = 0, last = 0
     cdef Py_ssize_t i, j, node, stop, n_met, n_chains, chain
-    found = np.zeros(n_nodes, np.uint8), np.zeros((4, n_nodes))
+    found = zeros(n_nodes, BOOL), zeros((3, n_nodes))
     cdef uint8_t[::1] linked = found[0]
-    cdef double[:, ::1] means = found[1], sums = np.empty((8, n_nodes))
-    cdef double[::1] shared = np.zeros(n_nodes)
-    cdef int64_t[:, ::1] work = np.zeros((5, n_nodes + 1), np.int64)
+    cdef double[:, ::1] means = found[1], sums = empty((8, n_nodes))
+    cdef double[::1] shared = zeros(n_nodes), mass = zeros(n_nodes)
+    cdef int64_t[:, ::1] work = zeros((5, n_nodes + 1), INT64)
     cdef int64_t* parent = &work[0, 0]
     cdef int64_t* n_leaves = &work[1, 0]
     cdef int64_t* place = &work[2, 0]
     cdef int64_t* met = &work[3, 0]
     cdef int64_t* chains = &work[4, 0]
     cdef int64_t low, high, top
-    cdef double size, square, total, chance, per_base
+    cdef double size, square, total = 0, chance, per_base
     cdef double* per_labelled = &sums[7, 0]
     # In this order of the leaves, each node's are place[node]:place[node] + n_leaves[node].
     for node in range(n):
@@ -90,7 +115,7 @@ def measure_nodes(
         while last < rows.shape[0] and columns[last] < starts[j + 1]:
             sums[LABELLED, rows[last]] += counts[last]
             last += 1
-        sum_upward(children, &sums[LABELLED, 0])
+        sum_upward(children, &sums[LABELLED, 0], 1)
         for node in range(n_nodes):
             per_labelled[node] = 1 / max(sums[LABELLED, node], 1.0)
         while first < last:
@@ -138,42 +163,79 @@ def measure_nodes(
                     sums[OVER_SMALLER, node] += square * max(per_base, per_labelled[node])
                     node = parent[node]
             shared[top], first = 0, stop
-        total = chance = 0
-        for i in range(starts[j], starts[j + 1]):
-            total += sizes[i]
-            chance += <double>sizes[i] * sizes[i]
-        chance /= total * total
-        for i in range(3):
-            sum_upward(children, &sums[4 + i, 0])
-        # A member that puts nearly all samples together has little to say.
+        chance = share_together(&sizes[starts[j]], starts[j + 1] - starts[j], &total)
+        sum_upward(children, &sums[4, 0], 3)
         add_member(
-            &sums[0, 0], n_nodes, total, chance, weights[j] * (1 - chance + 1e-12), &means[0, 0],
-            &means[1, 0], &means[2, 0], &means[3, 0],
+            &sums[0, 0], n_nodes, total, chance, weights[j] * say_of(chance), &means[0, 0],
+            &means[1, 0], &means[2, 0], &mass[0],
         )
         PyErr_CheckSignals()
-    return found[0].view(bool), found[1][:3] / found[1][3]
+    for i in range(3):
+        for node in range(n_nodes):
+            means[i, node] /= mass[node]
+    return found
+
+
+def fineness_spread(const int64_t[::1] starts, const int64_t[::1] sizes, const double[::1] weights):
+    """The members' standard deviation in the log of the share of pairs that they put together."""
+    cdef Py_ssize_t j
+    cdef double together, total = 0, weight, gap, mass = 0, mean = 0, squares = 0
+    for j in range(weights.shape[0]):
+        together = share_together(&sizes[starts[j]], starts[j + 1] - starts[j], &total)
+        weight, gap = weights[j] * say_of(together), log(together) - mean
+        mass += weight
+        mean += gap * weight / mass
+        squares += weight * gap * (log(together) - mean)
+    return sqrt(max(squares, 0.0) / mass)
+
+
+def worths(
+    const double[:, ::1] measures, const int64_t[:, ::1] children, const double[::1] sizes,
+    double recall_power, double precision_power, double power, Py_ssize_t k, double bonus,
+):
+    """Return each node's size times (recall^a precision^b / e^crossing)^power.
+
+    The nodes that are left when the last k - 1 merges are undone have e^bonus more in the brackets.
+    """
+    cdef Py_ssize_t node, n = children.shape[0] + 1, n_merges = max(n - k, 0) if k else 0
+    found = zeros(2 * n - 1)
+    cdef double[::1] out = found
+    for node in range(n + n_merges if k else 0):
+        out[node] = bonus
+    for node in range(n_merges):
+        out[children[node, 0]] = out[children[node, 1]] = 0
+    for node in range(2 * n - 1):
+        out[node] += recall_power * log(measures[0, node] + 1e-4) - measures[2, node]
+        out[node] += precision_power / 2 * log(measures[1, node] + 1e-8)
+        # Rounded, so that no choice hangs on the last bits of a library's logarithm.
+        out[node] = sizes[node] * (<int64_t>(exp(power * out[node]) * 1e9 + 0.5) * 1e-9)
+    return found
 
 
 def select_nodes(const int64_t[:, ::1] children, const double[::1] worth, Py_ssize_t k):
     """Select k nodes that do not overlap, of the most worth; with k = 0, any number.
 
-    Return each leaf's selected node, counted from 0, or -1; and the most worth for each number.
+    Return each leaf's selected node, counted from 0, or -1; their number; and the most worth for
+    each number.
     """
     cdef Py_ssize_t n = children.shape[0] + 1, root = 2 * n - 2, most = min(k, n) if k else n
     cdef Py_ssize_t node, a, b, x, y, count = 0
     # A node's best for 0 to most[node] selected nodes is best[at[node]:at[node + 1]].
-    cdef int64_t[::1] at = np.zeros(2 * n, np.int64), wanted = np.zeros(2 * n - 1, np.int64)
+    cdef int64_t[::1] at = zeros(2 * n, INT64), wanted = zeros(2 * n - 1, INT64)
     for node in range(2 * n - 1):
         x = 1
         if node >= n:
             a, b = children[node - n, 0], children[node - n, 1]
             x = min(most, at[a + 1] - at[a] + at[b + 1] - at[b] - 2)
         at[node + 1] = at[node] + x + 1
-    totals, labels = np.full(at[root + 1], -INFINITY), np.full(2 * n - 1, -1, np.int32)
+    totals, labels = empty(at[root + 1]), empty(2 * n - 1, INT32)
     cdef double[::1] best = totals
-    cdef int32_t[::1] out = labels, to_first = np.full(at[root + 1], -1, np.int32)
+    cdef int32_t[::1] out = labels, to_first = empty(at[root + 1], INT32)
     cdef double both
     with nogil:
+        for x in range(at[root + 1]):
+            best[x], to_first[x] = -INFINITY, -1
+        out[root] = -1
         for node in range(2 * n - 1):
             best[at[node]], best[at[node] + 1] = 0, worth[node]
             if node < n:
@@ -197,4 +259,4 @@ def select_nodes(const int64_t[:, ::1] children, const double[::1] worth, Py_ssi
                 out[a] = out[b] = out[node]
                 if wanted[node]:
                     wanted[a], wanted[b] = x, wanted[node] - x
-    return labels[:n], totals[at[root]:]
+    return labels[:n], count, totals[at[root]:]

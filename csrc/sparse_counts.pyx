@@ -12,27 +12,7 @@ cdef enum:
     LABELS_PER_CHUNK = 1 << 23
 
 cdef object empty = np.empty, zeros = np.zeros
-cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
-
-
-def occupied(const int64_t[:, ::1] counts, const int64_t[::1] slots):
-    """Return the rows, columns and values in counts[:, slots] that are not 0."""
-    cdef Py_ssize_t i, column, found = 0, k = counts.shape[0]
-    cdef int64_t value
-    for i in range(k):
-        for column in range(counts.shape[1]):
-            found += counts[i, column] != 0
-    cells = empty(found + 1, INT32), empty(found + 1, INT32), empty(found + 1, INT64)
-    cdef int32_t[::1] rows = cells[0], columns = cells[1]
-    cdef int64_t[::1] values = cells[2]
-    found = 0
-    with nogil:
-        for column in range(slots.shape[0]):
-            for i in range(k):
-                value = counts[i, slots[column]]
-                rows[found], columns[found], values[found] = i, column, value
-                found += value != 0
-    return cells[0][:found], cells[1][:found], cells[2][:found]
+cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64), UINT32 = np.dtype(np.uint32)
 
 
 def sort_rows(const int32_t[::1] labels, const int32_t[::1] before, Py_ssize_t k):
@@ -134,18 +114,19 @@ cdef int walk_all(const Walk* walk, const code_t* codes, Py_ssize_t k, int n_thr
 
 def tabulate(
     const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] slots,
-    const int64_t[::1] repeats, const int64_t[::1] order, const int64_t[::1] bounds,
-    int64_t[::1] sizes, int n_threads,
+    const int64_t[::1] repeats, const int64_t[::1] order, const int64_t[::1] bounds, int n_threads,
 ):
-    """Count what `sort_rows` returned, without a dense table: return the cells, and fill `sizes`.
+    """Count what `sort_rows` returned, without a dense table: return the cells and the sizes.
 
     One walk finds how many cells each slot has, and a second fills them.
     """
-    cdef Py_ssize_t i, slot, label, row, found = 0, k = sizes.shape[0]
+    cdef Py_ssize_t i, slot, label, row, found = 0, k = bounds.shape[0] - 1
+    sums = zeros(k, INT64)
+    cdef int64_t[::1] sizes = sums
     cdef Py_ssize_t n_slots = offsets[codes.shape[1]] + 1
     if bounds[0] == bounds[k]:
-        return empty(0, INT32), empty(0, INT32), empty(0, INT64)
-    cdef uint32_t[:, ::1] latest = zeros((n_slots, 2), np.uint32)
+        return (empty(0, INT32), empty(0, INT32), empty(0, INT64)), sums
+    cdef uint32_t[:, ::1] latest = zeros((n_slots, 2), UINT32)
     cdef Walk walk = Walk(
         &offsets[0], &order[0], &bounds[0], NULL, codes.shape[1], n_slots > 1 << 15,
         &latest[0, 0], NULL, NULL,
@@ -175,4 +156,4 @@ def tabulate(
     for label in range(k):
         for i in range(bounds[label], bounds[label + 1]):
             sizes[label] += amount_of(&walk, i)
-    return cells[0][:kept], cells[1][:kept], cells[2][:kept]
+    return (cells[0][:kept], cells[1][:kept], cells[2][:kept]), sums

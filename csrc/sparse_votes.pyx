@@ -5,13 +5,17 @@ It gives the very scores of `dense_votes`, and is faster where most of the vote 
 
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from codes cimport ceil_div, code_t
+import numpy as np
+
+from codes cimport ceil_div, code_t, first_cell
 from votes cimport whole_vote
 
 cdef enum:
     BLOCK = 512
+
+cdef object empty = np.empty, INT32 = np.dtype(np.int32)
 
 
 cdef struct Lists:
@@ -39,15 +43,32 @@ cdef Lists lists_of(
     return lists
 
 
+def usual_length(const int32_t[::1] columns):
+    """About the mean number of cells in a cell's column."""
+    cdef Py_ssize_t probe, n_probes = 0, total = 0, n = columns.shape[0]
+    while (probe := n_probes * (n // 32 + 1)) < n:
+        total += first_cell(columns, columns[probe] + 1) - first_cell(columns, columns[probe])
+        n_probes += 1
+    return total / <double>max(n_probes, 1)
+
+
 def pack(
     const int32_t[::1] rows, const int32_t[::1] columns, const double[::1] votes,
     const double[:, ::1] floors, const double[::1] weights, const int64_t[::1] owners,
-    const int64_t[::1] slots, double scale, int32_t[:, ::1] spans, int32_t[:, ::1] entries,
-    int32_t[:, ::1] whole_floors,
+    const int64_t[::1] slots, double scale, const int32_t[::1] bias, Py_ssize_t n_slots,
 ):
-    """Write each vote's cluster and score to `entries`, and their range to spans[slot]."""
-    cdef Py_ssize_t base, j, c, i = 0, at = 0
+    """Return spans[slot], a range of entries or else -1; the entries, each a vote's cluster and
+    score; the floors as scores; and the base, which is the bias plus all floors.
+    """
+    cdef Py_ssize_t base, j, c, i = 0, at = 0, k = bias.shape[0]
+    found = (
+        empty((n_slots, 2), INT32), empty((rows.shape[0] + 1, 2), INT32),
+        empty((0 if floors is None else weights.shape[0], k), INT32), empty(k, INT32),
+    )
+    cdef int32_t[:, ::1] spans = found[0], entries = found[1], whole_floors = found[2]
+    cdef int32_t[::1] least = found[3]
     with nogil:
+        memset(&spans[0, 0], 255, 2 * n_slots * sizeof(int32_t))
         for base in range(slots.shape[0]):
             spans[slots[base], 0] = at
             while i < rows.shape[0] and columns[i] == base:
@@ -55,9 +76,13 @@ def pack(
                 entries[at, 1] = whole_vote(votes[i], scale, weights[owners[base]])
                 i, at = i + 1, at + (entries[at, 1] != 0)
             spans[slots[base], 1] = at
+        for c in range(k):
+            least[c] = bias[c]
         for j in range(whole_floors.shape[0]):
-            for c in range(whole_floors.shape[1]):
+            for c in range(k):
                 whole_floors[j, c] = whole_vote(floors[j, c], scale, weights[j])
+                least[c] += whole_floors[j, c]
+    return found
 
 
 cdef inline int32_t score_row(

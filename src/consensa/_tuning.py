@@ -163,6 +163,8 @@ LEAVES = 96
 LEAVES_PER_CLUSTER = 4
 # Given k and few samples, half as many do as well, down to this many.
 LEAVES_GIVEN_K = 64
+# Nor do they need fewer samples a leaf: so on the families and pools, cut to 60 to 150 rows.
+LEAF_SAMPLES = 3
 # Where many samples have at most so many times as many distinct rows, each is a leaf: that costs
 # little beside the samples, and no seed can then decide a border.
 ALL_AS_LEAVES = 3
@@ -188,8 +190,8 @@ PRECISION_POWER = 0.26
 QUALITY_POWER_WITHOUT_K, QUALITY_POWER_WITH_K = 0.3, 2
 # In log quality: nodes that are better by less differ from the tree's own cut by noise.
 CUT_BONUS = 0.06
-# At 0 small clusters draw in the samples of large ones, and at 1 the reverse.
-AFFINITY_POWER = 0.25
+# A power of a quarter. At 0 small clusters draw in the samples of large ones, and at 1 the reverse.
+AFFINITY_ROOTS = 2
 
 # --- The default: settled clusters and specks
 
@@ -217,6 +219,8 @@ SMALL_CLUSTER = 12
 EVEN_STRAYS = 0.6
 # Only noise itself fills so many.
 NOISY_STRAYS = 0.9
+# On planted copies of 50 to 1,000 samples, the estimated rank is at most 1% above the true k.
+RANK_SLACK = 1.1
 # Two classes whose shares correlate more than this are halves of one.
 SAME_CLASS = 0.5
 # Members that miscount put a tenth or more of the samples in a shared mode, or under a rival label.

@@ -32,9 +32,9 @@ def random_nodes(n, rng):
     return nodes.children, leaves
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_tree_links_the_ends_of_the_walks(seed):
-    coreset = coreset_of(messy(seed, 60, missing=0.15 * (seed % 2)))
+@pytest.mark.parametrize(("seed", "n"), list(enumerate([60, 60, 33, 100, 300])))
+def test_the_tree_links_the_ends_of_the_walks(seed, n):
+    coreset = coreset_of(messy(seed, n, missing=0.15 * (seed % 2)))
     rows = np.arange(len(coreset)).repeat(coreset.repeats)
     labels = coreset.block.codes.astype(int)[rows] - 1
     together = np.nan_to_num(reference.coassociation(labels, coreset.weights))
@@ -52,13 +52,45 @@ def test_the_tree_links_the_ends_of_the_walks(seed):
     assert np.allclose(heights, expected[-len(heights) :, 2], atol=1e-4)
 
 
-@pytest.mark.parametrize("n_threads", [1, 3])
-def test_multiply(n_threads):
-    rng = np.random.default_rng(0)
-    a, b = (rng.integers(-3, 3, shape).clip(0).astype("f4") for shape in [(70, 45), (45, 131)])
-    out = np.zeros((70, 131), np.float32)
-    _kernels.walk.multiply(a, b, out, n_threads)
-    assert np.array_equal(out, a @ b)
+def test_threads_give_the_walks_the_same_bits():
+    coreset = coreset_of(messy(0, 700))
+    n, vocabulary = len(coreset), coreset.block.vocabulary
+    cells = coreset.block.count(np.arange(n, dtype=np.int32), n).cells
+    weights, m = coreset.voters.cluster_weights, len(coreset.weights)
+    one, three = (
+        (
+            _kernels.walk.cohesion(*cells, vocabulary.owners, weights, n, m, n_threads),
+            _kernels.walk.distances(*cells, weights, n, 2, 0.1, n_threads),
+        )
+        for n_threads in (1, 3)
+    )
+    assert n > 300
+    assert all(map(np.array_equal, one, three))
+
+
+@pytest.mark.parametrize("k", [0, 1, 4, 30])
+def test_a_nodes_worth_is_its_size_times_its_quality(k):
+    rng = np.random.default_rng(k)
+    tree = Tree.grow(rng.random((9, 9)), np.ones(9))
+    nodes, (recall, squared_precision, crossing) = tree.nodes(np.ones(9)), rng.random((3, 17))
+    leaves = [{leaf} for leaf in range(9)]
+    for a, b in nodes.children:
+        leaves.append(leaves[a] | leaves[b])
+    cut = [set(np.flatnonzero(tree.cut(k) == c)) for c in range(k)]
+    bonus = np.exp([0.06 * (own in cut) for own in leaves])
+    quality = (recall + 1e-4) ** 0.4 * squared_precision**0.15 * np.exp(-crossing) * bonus
+    measures = np.array([recall, squared_precision, crossing])
+    found = _kernels.selection.worths(measures, *nodes, 0.4, 0.3, 2, k, 0.06)
+    assert np.allclose(found, np.multiply(list(map(len, leaves)), quality**2))
+
+
+def test_the_spread_of_the_members_fineness():
+    coreset = coreset_of(messy(0, 200))
+    starts, sizes = coreset.block.vocabulary.starts, coreset.sizes
+    together = np.array([np.square(own / own.sum()).sum() for own in np.split(sizes, starts[1:-1])])
+    variance = np.cov(np.log(together), aweights=coreset.weights * (1 - together), bias=True)
+    found = _kernels.selection.fineness_spread(starts, sizes, coreset.weights)
+    assert found == pytest.approx(variance**0.5)
 
 
 @pytest.mark.parametrize("left_out", [0, 1])
@@ -108,7 +140,8 @@ def test_the_selection_is_the_best_of_all(seed):
         best[k] = max((worth[list(chosen)].sum(), chosen) for chosen in apart)
     for k in range(8):
         total, chosen = best[k] if k else max(best.values())
-        labels, totals = _kernels.selection.select_nodes(children, worth, k)
+        labels, count, totals = _kernels.selection.select_nodes(children, worth, k)
         found = [set(np.flatnonzero(labels == c)) for c in range(labels.max() + 1)]
         assert sorted(map(sorted, found)) == sorted(sorted(leaves[node]) for node in chosen)
-        assert totals[len(chosen)] == pytest.approx(total)
+        assert count == len(chosen)
+        assert totals[count] == pytest.approx(total)

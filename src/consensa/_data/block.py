@@ -1,14 +1,13 @@
 """A block of encoded rows, and the counts that add up over blocks."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from .. import _kernels, _tuning
-from .._threads import chunks, threads_for, zeros_apart
+from .._threads import threads_for
 from .cells import Cells, Counts
-from .vocabulary import Vocabulary, code_type
+from .vocabulary import Vocabulary
 
 # Not a power of two, at which the columns would compete for the same cache lines.
 _CACHED_ROWS = 251 * 64
@@ -19,6 +18,11 @@ def transposed(codes: np.ndarray) -> np.ndarray:
     out = np.empty(codes.shape[::-1], codes.dtype)
     _kernels.narrow.transpose(codes, out, threads_for(codes.size))
     return out
+
+
+def has_gaps(codes: np.ndarray) -> bool:
+    """Whether some label is missing."""
+    return bool(np.count_nonzero(codes) < codes.size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +46,19 @@ class Block:
         cls, codes: np.ndarray, vocabulary: Vocabulary, repeats: np.ndarray | None = None
     ) -> "Block":
         """Wrap codes that are the vocabulary's own ranks."""
-        offsets = vocabulary.starts + np.arange(len(vocabulary.starts))
-        return cls(codes, offsets, vocabulary.slots, vocabulary, repeats)
+        _, slots, offsets = vocabulary.layout
+        return cls(codes, offsets, slots, vocabulary, repeats)
 
     def __len__(self) -> int:
         return len(self.codes)
 
-    @cached_property
+    @property
     def n_slots(self) -> int:
-        return int(self.offsets[-1]) + 1
+        return self.offsets.item(-1) + 1
 
     @property
     def is_canonical(self) -> bool:
-        return self.slots is vars(self.vocabulary).get("slots")
+        return "layout" in vars(self.vocabulary) and self.slots is self.vocabulary.layout[1]
 
     def select(self, members: np.ndarray) -> "Block":
         vocabulary = self.vocabulary.select(members)
@@ -81,22 +85,20 @@ class Block:
     def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
         """Restate the block's codes, or some rows of them, as canonical ones."""
         codes = self.codes if codes is None else codes
+        vocabulary = self.vocabulary
         if self.is_canonical:
-            return codes.astype(code_type(self.vocabulary.n_labels.max(initial=0)), order="C")
-        by_slot = np.zeros(self.n_slots, self.vocabulary.ranks.dtype)
-        by_slot[self.slots] = self.vocabulary.ranks
-        out = np.empty(codes.shape, by_slot.dtype)
-        _kernels.relabel.recode(codes, self.offsets, by_slot, out, threads_for(codes.size))
+            return codes.astype(vocabulary.code_type, order="C")
+        out = np.empty(codes.shape, vocabulary.code_type)
+        _kernels.relabel.recode(
+            codes, self.offsets, self.slots, vocabulary.starts, out, threads_for(codes.size)
+        )
         return out
 
     def member_labels(self, member: int) -> np.ndarray:
         """One member's labels as 0, 1, ... by first appearance, and -1."""
         slots = self.slots[self.vocabulary.span(member)]
-        by_slot = np.full(self.n_slots - self.offsets[member], -1, np.int32)
-        by_slot[slots - self.offsets[member]] = np.arange(len(slots))
-        labels = np.empty(len(self), np.int32)
-        _kernels.relabel.look_up(self.codes[:, member], by_slot, labels, threads_for(3 * len(self)))
-        return labels
+        n_threads = threads_for(3 * len(self))
+        return _kernels.relabel.member_labels(self.codes, member, self.offsets, slots, n_threads)
 
     def without_unseen_labels(self) -> "Block":
         """The rows in canonical codes of only the base clusters that they have."""
@@ -115,25 +117,10 @@ class Block:
         self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
     ) -> np.ndarray:
         """As `count`, in a dense table of clusters by slots."""
-        table = np.zeros((1, n_clusters, self.n_slots), np.int64)
-        for rows in chunks(len(self), self.codes.shape[1]):
-            codes = self.codes[rows]
-            # A thread needs a table of its own, which pays only if the rows far outweigh it.
-            n_threads = threads_for(codes.size)
-            apart = n_threads > 1 and codes.size > 8 * n_threads * table.size
-            tables = zeros_apart(n_threads, table.shape[1:], np.int64) if apart else table
-            _kernels.dense_counts.count(
-                codes,
-                self.offsets,
-                labels[rows],
-                None if before is None else before[rows],
-                None if self.repeats is None else self.repeats[rows],
-                tables,
-                n_threads,
-            )
-            if tables is not table:
-                table += tables.sum(axis=0)
-        return table[0]
+        return _kernels.dense_counts.count(
+            self.codes, self.offsets, labels, before, self.repeats, n_clusters,
+            threads_for(self.codes.size),
+        )  # fmt: skip
 
     def count(
         self, labels: np.ndarray, n_clusters: int, before: np.ndarray | None = None
@@ -141,19 +128,18 @@ class Block:
         """Count int32 labels in -1..n_clusters - 1, or only their change since `before`."""
         if n_clusters * self.n_slots <= self.codes.size + _tuning.SMALL_TABLE:
             table = self.count_slots(labels, n_clusters, before)
-            sizes = np.add.reduce(table[:, : self.offsets[1]], axis=1)
-            return Counts(Cells(*_kernels.sparse_counts.occupied(table, self.slots)), sizes)
-        order, bounds = _kernels.sparse_counts.sort_rows(labels, before, n_clusters)
-        sizes = np.zeros(n_clusters, np.int64)
-        cells = _kernels.sparse_counts.tabulate(
-            self.codes, self.offsets, self.slots, self.repeats, order, bounds, sizes,
-            threads_for(4 * len(order) * self.codes.shape[1]),
-        )  # fmt: skip
+            cells, sizes = _kernels.dense_counts.occupied(table, self.slots, self.offsets[1])
+        else:
+            order, bounds = _kernels.sparse_counts.sort_rows(labels, before, n_clusters)
+            cells, sizes = _kernels.sparse_counts.tabulate(
+                self.codes, self.offsets, self.slots, self.repeats, order, bounds,
+                threads_for(4 * len(order) * self.codes.shape[1]),
+            )  # fmt: skip
         return Counts(Cells(*cells), sizes)
 
     def sizes(self) -> np.ndarray:
         """The number of samples in each base cluster."""
-        return self.count_slots(np.zeros(len(self), np.int32), 1)[0, self.slots]
+        return self.count_slots(np.zeros(len(self), np.int32), 1)[0][self.slots]
 
     def overlaps(self) -> np.ndarray:
         """Return H'H: the samples that each two base clusters share."""

@@ -8,20 +8,19 @@ anything that is computed from it.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels
-from .block import Block, transposed
+from .._lazy import cached_property
+from .block import Block, has_gaps, transposed
 from .factorize import as_bytes, number_rows
 from .pairs import Pairs
 from .sources import Resident, Source
 from .vocabulary import Vocabulary, starts_of
 from .voters import Voters
-
-_ROWS_PER_STEP = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +74,7 @@ class Coreset:
     def order(self) -> np.ndarray:
         """The rows in an order that follows from their content, wherever they stood in the data."""
         block = self.block
-        keys = _kernels.linked.content_keys(block.codes, block.offsets, block.slots, self.sizes)
-        keys.sort()
-        return keys.astype(np.uint32).astype(np.int64)
+        return _kernels.linked.content_order(block.codes, block.offsets, block.slots, self.sizes)
 
     def row_sums(self, values: np.ndarray) -> np.ndarray:
         """H times an integer for each base cluster."""
@@ -126,7 +123,7 @@ def make_coreset(
     if repeats is None:
         firsts, covered = _first_rows(vocabulary, size // 2)
         rows, repeats = _sample(voters.source, size, firsts, rows[: n_distinct + 1], rng())
-    if not (voted := rows.any(axis=1)).all():
+    if has_gaps(rows) and not (voted := rows.any(axis=1)).all():
         rows, repeats = rows[voted], repeats[voted]
     sample = Block.canonical(rows, vocabulary, repeats)
     n_labels = vocabulary.n_labels
@@ -135,7 +132,9 @@ def make_coreset(
         rows, n_labels = seen.codes, seen.vocabulary.n_labels
 
     columns = transposed(rows)
-    kept, merged_into, weights = _merge_members(columns, n_labels > 0, voters.weights)
+    kept, merged_into, weights = _kernels.distinct.merge_members(
+        columns.view(np.uint8), n_labels, voters.weights
+    )
     starts = starts_of(n_labels[kept])
     anonymous = np.zeros(starts[-1], np.int64)
     block = Block.canonical(
@@ -144,22 +143,6 @@ def make_coreset(
     return Coreset(
         block, weights, merged_into, sample, exact, int(repeats.sum()) if exact else size
     )
-
-
-def _merge_members(
-    columns: np.ndarray, voting: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the distinct members, sorted; each member's place among them; and their weights."""
-    texts = columns.view(f"S{columns[0].nbytes}")[:, 0]
-    # Equal members go by weight, so that their sum does not depend on their order.
-    order = weights.argsort()
-    order = order[texts[order].argsort(kind="stable")]
-    order = order[voting[order]]
-    texts, fresh = texts[order], np.ones(len(order), bool)
-    np.not_equal(texts[1:], texts[:-1], out=fresh[1:])
-    places = np.zeros(len(columns), np.int64)
-    places[order] = numbers = fresh.cumsum() - 1
-    return order[fresh], places, np.bincount(numbers, weights[order])
 
 
 def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
@@ -177,15 +160,8 @@ def distinct_rows(source: Source, limit: int) -> tuple[np.ndarray, np.ndarray | 
 def _distinct_in_block(block: Block, limit: int) -> tuple[np.ndarray, np.ndarray | None]:
     raw = as_bytes(block.codes)
     index = _kernels.distinct.RowIndex(raw.shape[1])
-    numbers = np.empty(min(len(raw), _ROWS_PER_STEP), np.int32)
-    repeats, whole = np.zeros(min(limit, len(raw)), np.int64), True
-    for start in range(0, len(raw), _ROWS_PER_STEP):
-        step = raw[start : start + _ROWS_PER_STEP]
-        if not (whole := index.add(step, numbers, limit) == len(step)):
-            break
-        repeats += np.bincount(numbers[: len(step)], minlength=len(repeats))
-    rows = block.ranks(index.rows().view(block.codes.dtype))
-    return rows, repeats[: len(rows)] if whole else None
+    repeats = index.count(raw, limit)
+    return block.ranks(index.rows().view(block.codes.dtype)), repeats
 
 
 def _add_up(numbers: np.ndarray, amounts: np.ndarray) -> np.ndarray:

@@ -4,12 +4,12 @@ import copy
 import pickle
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from .._checks import is_a
+from .._lazy import cached_property
 from .._progress import advance
 from .._threads import thread_limit
 from .block import Block

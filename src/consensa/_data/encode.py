@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .. import _kernels, _tuning
-from .._threads import chunks, in_threads, threads_for, zeros_apart
+from .._threads import chunks, in_threads, threads_for
 from .block import Block, transposed
 from .factorize import factorize, is_plain, without_missing
 from .forms import Table
@@ -23,10 +23,10 @@ def encode(table: Table, missing_label: Any) -> Block:
             codes = _narrow_table(table, missing_label, dtype)
             if codes is None:
                 continue
-            block = _describe(codes)
-            n_labels = block.vocabulary.n_labels
-            compact = block.n_slots <= 2 * len(block.vocabulary) + 16 * len(n_labels)
-            if compact and code_type(n_labels.max()) is dtype:
+            offsets, slots, *found = _kernels.narrow.describe(codes, threads_for(codes.size // 8))
+            block = Block(codes, offsets, slots, Vocabulary(*found))
+            compact = block.n_slots <= 2 * len(slots) + 16 * codes.shape[1]
+            if compact and block.vocabulary.code_type is dtype:
                 return block
             del block, codes
             break
@@ -68,24 +68,6 @@ def _can_hold(dtype: np.dtype, label: Any) -> bool:
         return abs(label) < 2**24
     lowest = -(2 ** (8 * dtype.itemsize - 1)) if dtype.kind == "i" else 0
     return lowest <= label < lowest + 2 ** (8 * dtype.itemsize)
-
-
-def _describe(codes: np.ndarray) -> Block:
-    """Find the base clusters. Code l stands for the label l - 1."""
-    m = codes.shape[1]
-    n_threads, tile = threads_for(codes.size // 8), (max(1, min(len(codes) // 64, 4096 // m)), m)
-    below, highest = (zeros_apart(n_threads, tile, codes.dtype) for _ in range(2))
-    np.invert(below, out=below)
-    _kernels.narrow.code_range(codes, below, highest)
-    top = highest.max(axis=(0, 1)).astype(np.int64)
-    offsets, n_labels = starts_of(top + 1), np.zeros(m, np.int64)
-    first, order = np.full((2, offsets[-1]), -1)
-    most = top - below.min(axis=(0, 1))
-    _kernels.narrow.first_rows(codes, offsets, most, n_labels, first, order)
-
-    slots, starts, owners = order[order >= 0], starts_of(n_labels), np.arange(m).repeat(n_labels)
-    labels = slots - offsets[owners] - 1
-    return Block(codes, offsets, slots, Vocabulary(starts, labels, first[slots]))
 
 
 def _encode_by_numbering(table: Table, missing_label: Any) -> Block:

@@ -94,7 +94,7 @@ def factorize(
     numbers, values = _number(vector, what)
     renumbered, names = _tidy(values, what, fractions)
     if renumbered is not None:
-        _kernels.relabel.rename(numbers, renumbered, 1)
+        _kernels.relabel.rename(numbers, renumbered, numbers, 1)
     return without_missing(numbers, names, marks_of(missing_label))
 
 
@@ -104,7 +104,9 @@ def without_missing(
     """Turn the numbers of marks into -1, in place, and close the gaps."""
     if missing_label in (None, ()) or (kept := ~is_missing(names, missing_label)).all():
         return numbers, names
-    _kernels.relabel.rename(numbers, np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32), 1)
+    _kernels.relabel.rename(
+        numbers, np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32), numbers, 1
+    )
     return numbers, name_array(names[kept].tolist()) if names.dtype == object else names[kept]
 
 

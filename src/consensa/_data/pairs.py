@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import _kernels
 from .._threads import chunks, threads_for, zeros_apart
-from .block import Block, transposed
+from .block import Block, has_gaps, transposed
 from .voters import are_small_integers
 
 
@@ -22,7 +22,7 @@ class Pairs:
         self.repeats = np.ones(len(block), np.int64) if block.repeats is None else block.repeats
         self.columns = transposed(block.codes)
         self._slot_weights = weights.repeat(block.offsets[1:] - block.offsets[:-1])
-        self.has_missing = not block.codes.all()
+        self.has_missing = has_gaps(block.codes)
         whole = reliability is None and are_small_integers(weights)
         self._weights = self._slot_weights.astype(np.uint16) if whole else self._scaled(reliability)
 
@@ -59,12 +59,15 @@ class Pairs:
             )
         return out
 
-    def spread(self, draws: np.ndarray, most: int = 0) -> tuple[np.ndarray, int]:
+    def spread(
+        self, draws: np.ndarray, most: int = 0, by_repeats: bool = True
+    ) -> tuple[np.ndarray, int]:
         """Group the rows round far-flung seeds, one a uniform draw; also count the groups.
 
         Then, up to `most` groups, any row that shares no label with a seed becomes one.
         """
-        nearest, mass = np.zeros(self.n_rows, np.int32), self.repeats.astype(np.float32)
+        nearest = np.zeros(self.n_rows, np.int32)
+        mass = (self.repeats if by_repeats else self.repeats > 0).astype(np.float32)
         return nearest, _kernels.seeds.spread_seeds(*self._rows, mass, draws, nearest, most)
 
     def histogram(self, steps: int) -> np.ndarray:

@@ -5,11 +5,11 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from .._lazy import cached_property
 from .._progress import advance
 from .block import Block
 from .vocabulary import Vocabulary, merge, starts_of
@@ -105,7 +105,7 @@ def side_by_side(blocks: Sequence[Block]) -> Block:
         np.concatenate([part.names for part in parts]),
         np.concatenate([part.first_rows for part in parts]),
     )
-    codes = np.empty((len(blocks[0]), len(vocabulary.n_labels)), vocabulary.ranks.dtype)
+    codes = np.empty((len(blocks[0]), len(vocabulary.n_labels)), vocabulary.code_type)
     bounds = starts_of([len(part.n_labels) for part in parts])
     for block, start, stop in zip(blocks, bounds, bounds[1:], strict=False):
         codes[:, start:stop] = block.ranks()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels
+from .._lazy import cached_property
 from .factorize import as_bytes, name_array, number_objects, number_rows
 
 
@@ -40,22 +40,18 @@ class Vocabulary:
         return self.starts[1:] - self.starts[:-1]
 
     @cached_property
+    def layout(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each base cluster's member; and the slots and offsets of a block of canonical codes."""
+        return _kernels.relabel.canonical_layout(self.starts)
+
+    @property
     def owners(self) -> np.ndarray:
-        return np.arange(len(self.n_labels)).repeat(self.n_labels)
+        return self.layout[0]
 
     @cached_property
-    def ranks(self) -> np.ndarray:
-        """Each base cluster's canonical code: its place in its member, from 1."""
-        ranks = np.arange(1, len(self) + 1, dtype=np.uint32)
-        ranks -= self.starts[:-1].astype(np.uint32).repeat(self.n_labels)
-        return ranks.astype(code_type(self.n_labels.max(initial=0)), copy=False)
-
-    @cached_property
-    def slots(self) -> np.ndarray:
-        """Each base cluster's slot in a block of canonical codes."""
-        slots = np.arange(1, len(self) + 1)
-        slots += self.owners
-        return slots
+    def code_type(self) -> type[np.unsignedinteger[Any]]:
+        """The type of canonical codes: each base cluster's place in its member, from 1."""
+        return code_type(max(self.n_labels.tolist(), default=0))
 
     def span(self, member: int) -> slice:
         return slice(self.starts[member], self.starts[member + 1])

@@ -1,11 +1,11 @@
 """The members that have a say, with weights in the form that the kernels take."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from .._checks import warn
+from .._lazy import cached_property
 from .combine import with_stand_ins
 from .ensemble import Ensemble
 from .sources import Source
@@ -15,11 +15,8 @@ MOST_WHOLE_WEIGHT = 2**16 - 1
 
 
 def are_small_integers(weights: np.ndarray) -> bool:
-    return bool(
-        weights.max() <= MOST_WHOLE_WEIGHT
-        and weights.sum() <= MOST_WHOLE_WEIGHT
-        and (weights == weights.round()).all()
-    )
+    listed = weights.astype(np.float64, copy=False).tolist()
+    return sum(listed) <= MOST_WHOLE_WEIGHT and all(map(float.is_integer, listed))
 
 
 @dataclass(frozen=True, eq=False)

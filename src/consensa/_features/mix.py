@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from .._fit.guide import Guide, block_of, cut_cost, drawn_rows, feature_graph, s
 from .._fit.imposed import imposed
 from .._fit.options import Options
 from .._fit.run import run
+from .._lazy import cached_property
 from .._methods.default import DEFAULT
 from .._methods.guided import Verdict, by_cuts, from_labels, n_neighbours, relabel
 from .._model.result import Consensus

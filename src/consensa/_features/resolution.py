@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from .._checks import check_fraction, positive_int, seed_from
 from .._data.ensemble import Ensemble
 from .._data.graphs import as_graph
+from .._lazy import cached_property
 from .._model.result import Consensus
 from .._progress import advance, progress_bar
 from .._scores.tables import cells_of

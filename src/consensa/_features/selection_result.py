@@ -1,13 +1,13 @@
 """The KSelection: the evidence for each k, and the labels of the best."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._data.ensemble import Ensemble
 from .._files import FilePath
+from .._lazy import cached_property
 from .._model.prototypes import FeatureModel
 from .._model.result import Consensus
 from .._scores.cdf import ConsensusCDF

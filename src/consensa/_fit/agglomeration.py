@@ -26,7 +26,7 @@ def distinct_block(block: Block) -> tuple[Block, np.ndarray]:
     order, _ = _kernels.sparse_counts.sort_rows(earliest, None, earliest.max() + 1)
     places = np.empty(len(codes), np.int32)
     places[order] = np.arange(len(codes), dtype=np.int32)
-    _kernels.relabel.rename(rows, places, threads_for(4 * len(rows)))
+    _kernels.relabel.rename(rows, places, rows, threads_for(4 * len(rows)))
     repeats = np.bincount(rows, block.repeats).astype(np.int64, copy=False)
     return Block.canonical(codes.take(order, axis=0), block.vocabulary, repeats), rows
 

@@ -37,5 +37,6 @@ def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> 
 
 def _counts_in(shared: np.ndarray, member: slice) -> Counts:
     """One member's rows of H'H."""
-    cells = _kernels.sparse_counts.occupied(shared[member], np.arange(len(shared), dtype=np.int64))
+    every = np.arange(len(shared), dtype=np.int64)
+    cells, _ = _kernels.dense_counts.occupied(shared[member], every, 0)
     return Counts(Cells(*cells), shared.diagonal()[member])

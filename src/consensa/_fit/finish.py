@@ -7,6 +7,7 @@ from numbers import Real
 import numpy as np
 
 from .._data.block import Block
+from .._data.late_counts import LateCounts, narrowed
 from .._model.labeller import ClusterNames, Labeller, clusters_of
 from .._model.model import Model
 from .._model.predictor import Predictor
@@ -22,13 +23,14 @@ from .tally import Sweep, add_sweeps, tally_block
 
 def check_options(options: Options) -> None:
     """Refuse before the fit what `finish` could not use."""
-    if not isinstance(share := options.min_support, Real) or isinstance(share, bool):
+    if not isinstance(share := options.min_support, float | Real) or isinstance(share, bool):
         raise TypeError(f"min_support must be a number, not {share!r}.")
     if not 0 <= float(share) <= 1:
         raise ValueError(f"min_support is a share of the members' weight, 0 to 1, not {share}.")
-    if np.isscalar(options.previous) or hasattr(options.previous, "__fspath__"):
+    previous = options.previous
+    if previous is not None and (np.isscalar(previous) or hasattr(previous, "__fspath__")):
         raise TypeError(
-            f"previous must be a result or a labelling, not {options.previous!r}. "
+            f"previous must be a result or a labelling, not {previous!r}. "
             "Read a saved model with load."
         )
 
@@ -37,7 +39,8 @@ def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """Return each cluster's label, largest first and ties by first sample, and the sorted sizes."""
     order = first.argsort(kind="stable")
     # Narrow integers are sorted by radix, which counts at a million clusters.
-    shortfalls = (sizes.max() - sizes).astype(np.min_scalar_type(sizes.max()))
+    largest = sizes[sizes.argmax()]
+    shortfalls = (largest - sizes).astype(np.min_scalar_type(largest))
     order = order[shortfalls[order].argsort(kind="stable")]
     labels = np.empty(len(order), np.int32)
     labels[order] = np.arange(len(order), dtype=np.int32)
@@ -47,17 +50,15 @@ def by_size(sizes: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
     ensemble, voters, options = job.ensemble, job.voters, job.options
     source, min_support = voters.source, float(options.min_support)
-    clusters, fitted = fit.sweep.clusters, None
-    if clusters is not None and len(clusters) == ensemble.n_samples:
-        # A small copy for the lazy attributes, since users may write to the labels.
-        fitted = clusters.astype(np.min_scalar_type(-fit.model.n_clusters))
+    tally, fitted = fit.sweep.tally, _fitted(fit.sweep, ensemble.n_samples)
     places, names, sizes = _arranged(job, fit, fitted)
 
     predictor = Predictor(
         replace(fit.model, names=places), voters.vocabulary, voters.members, ensemble.n_members,
         ensemble.member_names, ensemble.missing_label, ensemble.sample_axis,
     )  # fmt: skip
-    labeller = Labeller(predictor, names, fit.sweep.counts.cells, min_support)
+    cells = tally if isinstance(tally, LateCounts) else tally.cells
+    labeller = Labeller(predictor, names, cells, min_support)
     # Some details speak of clusters by label, and can be made only now.
     details = {
         key: detail(labeller.cluster_labels[:-1]) if callable(detail) else detail
@@ -66,12 +67,12 @@ def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
     return Consensus(
         method=job.method.name,
         sizes=sizes,
-        objective=float(fit.objective),
         n_iter=fit.n_iter,
         converged=fit.converged,
         weights=ensemble.weights,
         index=ensemble.index,
         details=details,
+        _objective=fit.loss,
         _labels=labeller.collect_labels(source, fitted, options.out),
         _names=names,
         _labeller=labeller,
@@ -81,6 +82,15 @@ def finish(job: Job, fit: Fit, refit: Refit | None = None) -> Consensus:
         _tree=fit.tree,
         _refits=None if refit is None else stability_of(job, refit),
     )
+
+
+def _fitted(done: Sweep, n_samples: int) -> np.ndarray | None:
+    """A small copy of the clusters for the lazy attributes, since users may write to the labels."""
+    if done.clusters is None or len(done.clusters) != n_samples:
+        return None
+    if isinstance(done.tally, LateCounts):
+        return done.tally.clusters
+    return narrowed(done.clusters, len(done.sizes))
 
 
 def _arranged(

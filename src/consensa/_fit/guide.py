@@ -1,7 +1,6 @@
 """The members on a graph: how well each fits it, and how they regard its edges."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from .. import _tuning
 from .._data.block import Block, transposed
 from .._data.ensemble import Ensemble
+from .._lazy import cached_property
 from .._scores.coassociation import pair_coassociation
 from .._solvers.graph import Graph, compact
 from .._solvers.graph_tree import GraphTree, conductances

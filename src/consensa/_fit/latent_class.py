@@ -1,12 +1,13 @@
 """The members as independent, noisy copies of one partition."""
 
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
-from .. import _kernels, _tuning
+from .. import _tuning
 from .._data.cells import Counts
 from .._data.coreset import Coreset
+from .._lazy import cached_property
 from .._solvers.linkage import Tree
 from .independence import are_independent
 from .rare import rare_clusters
@@ -15,21 +16,6 @@ from .rules import mode_cells, modes, shares
 from .specks import beyond_noise
 from .starts import fit_coreset
 from .workspace import Workspace
-
-
-def stray_evenness(coreset: Coreset) -> tuple[float, float]:
-    """A quick look at how the members err, within the clusters of the member of median count.
-
-    A label is stray there if it is not its member's most common. Return how many cells the strays
-    fill, as a share of what even noise would; and their share of the labels.
-    """
-    block, n_labels = coreset.block, coreset.block.vocabulary.n_labels
-    member = n_labels.argsort(kind="stable")[len(n_labels) // 2]
-    counts = block.count(block.member_labels(member), n_labels[member])
-    filled, expected, strays = _kernels.latent.stray_cells(
-        *counts.cells, block.vocabulary.starts, n_labels[member], coreset.sample_weight
-    )
-    return filled / max(expected, 1e-9), strays / counts.cells.values.sum()
 
 
 class LatentClassFit:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -22,11 +22,15 @@ class Fit(NamedTuple):
 
     model: Model
     sweep: Sweep
-    objective: float
+    loss: SupportsFloat
     n_iter: int = 1
     converged: bool = True
     details: Mapping[str, Any] = MappingProxyType({})
     tree: Callable[[], np.ndarray] | None = None
+
+    @property
+    def objective(self) -> float:
+        return float(self.loss)
 
 
 def converge(
@@ -67,4 +71,16 @@ def model_of(rule: Rule, counts: Counts, voters: Voters) -> Model:
 
 def scored(model: Model, done: Sweep, rule: Rule, voters: Voters) -> Fit:
     """A fit of one sweep, with the objective that a rule lowers."""
-    return Fit(model, done, disagreement(done.counts, rule(done.counts, voters), voters))
+    return Fit(model, done, _LateLoss(Sweep(done.tally), rule, voters))
+
+
+class _LateLoss(NamedTuple):
+    """It waits, as the cells that it needs may."""
+
+    done: Sweep
+    rule: Rule
+    voters: Voters
+
+    def __float__(self) -> float:
+        counts = self.done.counts
+        return disagreement(counts, self.rule(counts, self.voters), self.voters)

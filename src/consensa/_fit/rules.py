@@ -8,7 +8,7 @@ from .. import _kernels
 from .._data.cells import Cells, Counts
 from .._data.voters import Voters
 from .._model.votes import Votes
-from .._threads import threads_for, zeros_apart
+from .._threads import threads_for
 
 Rule = Callable[[Counts, Voters], Votes]
 
@@ -27,13 +27,10 @@ def mode_cells(counts: Counts, voters: Voters) -> np.ndarray:
     return places
 
 
-def _by_member(kernel: Callable[..., None], counts: Counts, voters: Voters) -> Cells:
-    """Run a rule's kernel member by member, so that no table of members by clusters is needed."""
-    cells, values = counts.cells, np.empty(len(counts.cells.rows))
-    bounds = cells.columns.searchsorted(voters.vocabulary.starts.astype(np.int32))
-    n_threads = min(threads_for(4 * len(values)), len(voters.weights))
-    kernel(*cells, bounds, zeros_apart(n_threads, counts.sizes.shape, np.int64), values)
-    return cells.with_values(values)
+def _by_member(kernel: Callable[..., np.ndarray], counts: Counts, voters: Voters) -> Cells:
+    cells, sizes = counts
+    n_threads = min(threads_for(4 * len(cells.rows)), len(voters.weights))
+    return cells.with_values(kernel(*cells, voters.vocabulary.starts, len(sizes), n_threads))
 
 
 def shares(counts: Counts, voters: Voters) -> Votes:

@@ -33,7 +33,8 @@ def run(method: Method, data: Any, n_clusters: int | None, options: Options) -> 
         job, details = start_job(method, data, n_clusters, options)
         fit = _fit_for(job)(job)
         check_out(options.out, job.ensemble.n_samples, fit.model.n_clusters)
-        fit = fit._replace(details={**fit.details, **details})
+        if details:
+            fit = fit._replace(details={**fit.details, **details})
         result = finish(job, fit, partial(_refit, method, n_clusters=n_clusters))
     if n_clusters is not None and (found := result.n_clusters) < n_clusters:
         why = f"the data have only {found} distinct rows"

@@ -8,10 +8,11 @@ import numpy as np
 from .. import _tuning
 from .._data.block import Block
 from .._data.coreset import Coreset
-from .latent_class import LatentClassFit, stray_evenness
+from .glance import Glance
+from .latent_class import LatentClassFit
 from .settled import Settled, find_settled
 from .starts import start_size
-from .tree_clusters import Selection, select_clusters, settled_rows
+from .tree_clusters import Selection, select_clusters
 from .workspace import Workspace
 
 Strategy = Literal["diffusion", "likelihood", "linkage"]
@@ -47,7 +48,7 @@ def member_scale(space: Workspace) -> Scale:
 
 
 def _median(values: np.ndarray, weights: np.ndarray) -> int:
-    below = np.cumsum(np.bincount(values, weights))
+    below = np.bincount(values, weights).cumsum()
     return int(below.searchsorted(below[-1] / 2, side="right"))
 
 
@@ -61,14 +62,21 @@ def choose_strategy(space: Workspace, k: int | None) -> Strategy:
     wanted = k or usual
     if wanted > _tuning.MOST_CLUSTERS or (is_fine and wanted > _tuning.FEW_CLUSTERS):
         return "linkage"
-    coreset = coreset_for(space, k)
-    evenness, share = stray_evenness(coreset)
-    if evenness >= _tuning.EVEN_STRAYS and (k or not space.once(find_settled, coreset)):
-        # Where most labels are even noise, the fit is too rough for the test to pass.
-        is_noise = evenness >= _tuning.NOISY_STRAYS and share > 0.5
-        if is_noise or latent_classes(space, k).independent:
-            return "likelihood"
+    if _are_noisy_copies(space, k):
+        return "likelihood"
     return "diffusion" if 2 * wanted <= _tuning.MOST_LEAVES else "linkage"
+
+
+def _are_noisy_copies(space: Workspace, k: int | None) -> bool:
+    glance = Glance(coreset := coreset_for(space, k))
+    if glance.evenness < _tuning.EVEN_STRAYS or (not k and space.once(find_settled, coreset)):
+        return False
+    # Where most labels are even noise, the fit is too rough for the test to pass.
+    if glance.evenness >= _tuning.NOISY_STRAYS and glance.stray_share > 0.5:
+        return True
+    if k and glance.least_classes > _tuning.RANK_SLACK * k:
+        return False
+    return latent_classes(space, k).independent
 
 
 def latent_classes(space: Workspace, k: int | None) -> LatentClassFit:
@@ -87,7 +95,8 @@ class TreeClusters(NamedTuple):
 def _leaves_wanted(n_samples: int, n_rows: int, usual: int, k: int | None) -> int:
     n_leaves = max(_tuning.LEAVES, _tuning.LEAVES_PER_CLUSTER * usual)
     if k and n_samples <= _tuning.START_ROWS:
-        return max(_tuning.LEAVES_GIVEN_K, n_leaves // 2, _tuning.LEAVES_PER_CLUSTER * k)
+        enough = min(max(_tuning.LEAVES_GIVEN_K, n_leaves // 2), n_samples // _tuning.LEAF_SAMPLES)
+        return max(enough, _tuning.LEAVES_PER_CLUSTER * k)
     if not k and n_rows <= min(_tuning.ALL_AS_LEAVES * n_leaves, n_samples // 10):
         return max(n_leaves, n_rows)
     return n_leaves
@@ -104,7 +113,7 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     rows = coreset.order if coreset.exact else np.arange(len(coreset))
     if k or (settled := space.once(find_settled, coreset)) is None:
         return TreeClusters(coreset, select_clusters(space, coreset, rows, n_leaves, k), None)
-    known = settled_rows(coreset, settled)
+    known = settled.of_rows(coreset.sample)
     rest = select_clusters(space, coreset, rows[known[rows] < 0], n_leaves, None)
     clusters = np.where(known < 0, settled.n_clusters + rest.clusters, known).astype(np.int32)
     whole = Selection(clusters, settled.n_clusters + rest.n_clusters, rest.qualities)

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _tuning
 from .._data.block import Block
+from .._data.late_counts import LateCounts
 from .._data.sources import Resident, Source
 from .._model.model import Model, Overrides
 from .margins import sweep_deferred, sweep_resident
@@ -27,7 +28,10 @@ def sweep(source: Source, model: Model, before: Sweep | None = None, again: bool
             return sweep_resident(source.block, model, before)
         return sweep_deferred(source, model, before)
     if isinstance(source, Resident):
-        return count_block(source.block, model.clusters(source.block), k, before)
+        clusters = model.clusters(source.block)
+        if again or before is not None:
+            return count_block(source.block, clusters, k, before)
+        return Sweep(LateCounts(source.block, clusters, k), None, clusters)
     return reduce(add_sweeps, source.map(partial(_reassign_block, model=model)))
 
 
@@ -37,7 +41,7 @@ def _reassign_block(block: Block, model: Model) -> Sweep:
 
 def refilled(source: Source, model: Model, done: Sweep, spare: Block) -> tuple[Model, Sweep]:
     """Give each cluster that a sweep left empty the worst-served of the spare rows."""
-    if done.sizes.all():
+    if np.count_nonzero(done.sizes) == len(done.sizes):
         return model, done
     rows, empty = worst_served(model.top_scores(spare), model.clusters(spare), done.sizes)
     model = replace(model, overrides=Overrides(spare.codes[rows], empty))

@@ -9,6 +9,7 @@ import numpy as np
 from .. import _kernels
 from .._data.block import Block
 from .._data.cells import Counts
+from .._data.late_counts import LateCounts
 from .._data.sources import Resident, Source
 
 NEVER = np.iinfo(np.int64).max
@@ -22,14 +23,19 @@ class Sweep:
     move. It takes this array over. `shortcut` is what else it may use.
     """
 
-    counts: Counts
+    tally: Counts | LateCounts
     first: np.ndarray | None = None
     clusters: np.ndarray | None = None
     shortcut: Any = None
 
     @property
+    def counts(self) -> Counts:
+        tally = self.tally
+        return tally if isinstance(tally, Counts) else Counts(tally.cells, tally.sizes)
+
+    @property
     def sizes(self) -> np.ndarray:
-        return self.counts.sizes
+        return self.tally.sizes
 
     def first_samples(self, start: int = 0) -> np.ndarray:
         if self.first is not None:

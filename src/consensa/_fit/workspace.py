@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,7 +23,11 @@ class Workspace:
     memo: dict[Hashable, Any]
 
     def rng(self, purpose: int = 0) -> np.random.Generator:
-        return np.random.Generator(np.random.PCG64([self.seed, purpose]))
+        return _generator(self.seed, purpose)
+
+    def draws(self, n: int) -> np.ndarray:
+        """`rng().random(n)`, kept: most calls share a seed, and a small one feels the seeding."""
+        return _draws(self.seed, n)
 
     def once(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """function(self, *arguments), computed once a call."""
@@ -43,6 +47,17 @@ class Workspace:
         return numbered_labels(
             labels, ensemble.n_samples, ensemble.index, ensemble.missing_label, what
         )
+
+
+def _generator(seed: int, purpose: int) -> np.random.Generator:
+    return np.random.Generator(np.random.PCG64([seed, purpose]))
+
+
+@lru_cache(maxsize=16)
+def _draws(seed: int, n: int) -> np.ndarray:
+    draws = _generator(seed, 0).random(n)
+    draws.flags.writeable = False
+    return draws
 
 
 def _coreset(space: Workspace, size: int) -> Coreset:

@@ -65,9 +65,7 @@ class _SampleTree:
             [inner[by_height].repeat(n_tails), self.tree.heights, np.zeros(len(unvoted))]
         )
         order = heights.argsort(kind="stable")
-        return _kernels.linkage.scipy_tree(
-            merges.take(order, axis=0), np.maximum(1 + heights[order], 0)
-        )
+        return Tree(merges.take(order, axis=0), np.maximum(1 + heights[order], 0)).as_scipy()
 
     def _leaves(self, source: Source) -> np.ndarray:
         n_groups, weights = len(self.inner_heights), self.voters.weights
@@ -95,7 +93,7 @@ def _split_large(
     tree: Tree, sizes: np.ndarray, clusters: np.ndarray, least: float, n_splits: int
 ) -> np.ndarray:
     """Undo, inside the leaves' clusters, the last merges of two parts of at least that size."""
-    children = _kernels.linkage.scipy_tree(tree.merges, tree.heights)[:, :2].astype(int).tolist()
+    children = tree.nodes(np.ones(len(tree.merges) + 1)).children.tolist()
     totals, inside = sizes.tolist(), clusters[tree.merges[:, 0]] == clusters[tree.merges[:, 1]]
     for a, b in children:
         totals.append(totals[a] + totals[b])

@@ -5,7 +5,6 @@ Objective: 1 - the mean similarity of a sample to its cluster.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from .._fit.run import run
 from .._fit.start_options import Start
 from .._fit.starts import best_of_starts
 from .._fit.sweep import worst_served
+from .._lazy import cached_property
 from .._model.labeller import ClusterNames
 from .._model.result import Consensus
 from .._scores.succession import Clustering
@@ -173,7 +173,7 @@ def _result(best: _Run, index: Any, previous: Any) -> Consensus:
     means = np.maximum(best.means[:, order], 0).astype(np.float64)
     means[~means.any(axis=1)] = 1
     return _SimilarityConsensus(
-        method="ipc", sizes=sizes[order], objective=best.objective, n_iter=best.n_iter,
+        method="ipc", sizes=sizes[order], _objective=best.objective, n_iter=best.n_iter,
         converged=best.converged, index=index, _labels=names.labels[places], _names=names,
         _places=places, _shares=means / means.sum(axis=1, keepdims=True),
     )  # fmt: skip

@@ -1,7 +1,7 @@
 """From a model's clusters to what users see: labels, confidence and membership."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from .. import _kernels
 from .._data.block import Block
 from .._data.cells import Cells
+from .._data.late_counts import LateCounts
 from .._data.sources import Source
+from .._lazy import cached_property
 from .._threads import threads_for
 from .confidence import Affinities, support
 from .model import Model
@@ -57,42 +59,56 @@ def clusters_of(
 class Labeller:
     """The model's `names` are places in `names` here; past them lie the emptied clusters.
 
-    `counts` are those of the fitted labelling. A file of version 1 has none.
+    `counted` has the counts of the fitted labelling. A file of version 1 has none.
     """
 
     predictor: Predictor
     names: ClusterNames
-    counts: Cells | None
+    counted: Cells | LateCounts | None
     min_support: float
 
     @property
     def model(self) -> Model:
         return self.predictor.model
 
+    @property
+    def counts(self) -> Cells | None:
+        return self.counted.cells if isinstance(self.counted, LateCounts) else self.counted
+
     @cached_property
     def cluster_places(self) -> np.ndarray:
         """The place of each of the model's clusters among the names, or -1."""
         places = self.model.names
         assert places is not None
-        return np.where(places < len(self.names.labels), places, np.int32(-1))
+        n_named = len(self.names.labels)
+        return (
+            places if n_named == len(places) else np.where(places < n_named, places, np.int32(-1))
+        )
 
     @cached_property
     def cluster_labels(self) -> np.ndarray:
         """The label of each of the model's clusters, and last the mark for no cluster."""
-        labels = self.names.labels
+        labels, places = self.names.labels, self.cluster_places
         mark = np.array([None if labels.dtype == object else -1], labels.dtype)
-        return np.concatenate([labels, mark])[np.append(self.cluster_places, -1)]
+        return np.concatenate([np.concatenate([labels, mark])[places], mark])
 
     @cached_property
     def _affinities(self) -> Affinities:
         assert self.counts is not None
         return Affinities.of(self.counts, self.model, self.predictor.vocabulary)
 
+    def _renamed(self, block: Block, fitted: np.ndarray | None, names: np.ndarray) -> np.ndarray:
+        if fitted is None or self.min_support:
+            out = clusters = clusters_of(block, self.model, self.min_support, fitted)
+        else:
+            out, clusters = np.empty(len(block), np.int32), fitted[block.start :][: len(block)]
+        if names.dtype != np.int32:
+            return names[clusters]
+        _kernels.relabel.rename(clusters, names, out, threads_for(2 * len(out)))
+        return out
+
     def labels(self, block: Block, fitted: np.ndarray | None = None) -> np.ndarray:
-        clusters = clusters_of(block, self.model, self.min_support, fitted)
-        if self.cluster_labels.dtype != np.int32:
-            return self.cluster_labels[clusters]
-        return _renamed(clusters, self.cluster_labels)
+        return self._renamed(block, fitted, self.cluster_labels)
 
     def collect_labels(self, source: Source, fitted: np.ndarray | None, out: Any) -> Any:
         labels = self.names.labels
@@ -103,8 +119,7 @@ class Labeller:
         return source.collect(partial(self.labels, fitted=fitted), labels.dtype, out=out)
 
     def places(self, block: Block, fitted: np.ndarray | None = None) -> np.ndarray:
-        clusters = clusters_of(block, self.model, self.min_support, fitted)
-        return _renamed(clusters, self.cluster_places)
+        return self._renamed(block, fitted, self.cluster_places)
 
     def support(self, block: Block, fitted: np.ndarray | None = None) -> np.ndarray:
         return support(block, self.model.weights)
@@ -124,8 +139,3 @@ class Labeller:
         shares = shares[:, : len(self.names.labels)]
         shares[self.places(block) < 0] = 1
         return shares / shares.sum(axis=1, keepdims=True)
-
-
-def _renamed(clusters: np.ndarray, names: np.ndarray) -> np.ndarray:
-    _kernels.relabel.rename(clusters, names, threads_for(2 * len(clusters)))
-    return clusters

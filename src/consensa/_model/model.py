@@ -45,7 +45,7 @@ class Model:
     def named(self, clusters: np.ndarray) -> np.ndarray:
         """Rename clusters to labels, in place."""
         if self.names is not None:
-            _kernels.relabel.rename(clusters, self.names, threads_for(2 * len(clusters)))
+            _kernels.relabel.rename(clusters, self.names, clusters, threads_for(2 * len(clusters)))
         return clusters
 
     def labels(self, block: Block) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from .._data.orientation import checked_axis, fitted_axis
 from .._data.reading import Opened, check_not_empty, column_names, read, resolved
 from .._data.sources import Source
 from .._data.vocabulary import Vocabulary
+from .._lazy import cached_property
 from .model import Model
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import Any, SupportsFloat
 
 import numpy as np
 
 from .._data.sources import Source
 from .._files import FilePath
+from .._lazy import cached_property
 from .._threads import thread_limit
 from . import prototypes
 from .archive import format_of
@@ -39,7 +40,7 @@ class Consensus:
         In the order of `cluster_names`.
     method : str
     objective : float
-        What the method minimises; see the method.
+        What the method minimises; see the method. It may be computed on first use.
     n_iter : int
         Sweeps over all samples.
     converged : bool
@@ -61,12 +62,12 @@ class Consensus:
 
     method: str
     sizes: np.ndarray
-    objective: float
     n_iter: int
     converged: bool
     weights: np.ndarray | None = None
     index: Any = None
     details: dict[str, Any] = field(default_factory=dict)
+    _objective: SupportsFloat
     _labels: Any = None
     _names: ClusterNames | None = None
     _labeller: Labeller | None = None
@@ -80,6 +81,12 @@ class Consensus:
     @property
     def n_clusters(self) -> int:
         return len(self.sizes)
+
+    @cached_property
+    def objective(self) -> float:
+        """What the method minimises; see the method."""
+        with thread_limit(self._n_threads):
+            return float(self._objective)
 
     @property
     def cluster_names(self) -> np.ndarray:
@@ -305,7 +312,8 @@ class Consensus:
         >>> cs.ipvc([[0, 0, 1], [4, 4, 5]], 2).save("model.npz")
         """
         summary = {name: getattr(self, name) for name in _SAVED}
-        write_model(path, self._require_labeller(), summary)
+        with thread_limit(self._n_threads):
+            write_model(path, self._require_labeller(), summary)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.labels, dtype) if copy else np.asarray(self.labels, dtype)
@@ -346,4 +354,5 @@ def load(path: FilePath) -> Any:
 
 def load_consensus(path: FilePath) -> Consensus:
     labeller, summary = read_model(path)
+    summary["_objective"] = summary.pop("objective")
     return Consensus(_names=labeller.names, _labeller=labeller, **summary)

@@ -136,7 +136,7 @@ def _predictor(header: Any, arrays: Arrays, n_members: int) -> Predictor:
     votes = _votes(header, arrays, k, vocabulary) if "votes" in arrays else NO_VOTES
     overrides = None
     if "pinned_rows" in arrays or votes.is_empty:
-        rows = checked_array(arrays, "pinned_rows", vocabulary.ranks.dtype, None, len(voters))
+        rows = checked_array(arrays, "pinned_rows", vocabulary.code_type, None, len(voters))
         overrides = Overrides(
             rows, checked_array(arrays, "pinned_clusters", np.int32, len(rows), high=k - 1)
         )

@@ -3,7 +3,6 @@
 import math
 import sys
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from .. import _kernels, _tuning
 from .._data.block import Block
 from .._data.cells import Cells
+from .._lazy import cached_property
 from .._threads import chunks, threads_for, zeros_apart
 
 _LANES = 16
@@ -128,19 +128,16 @@ class SparseVotes(Packed):
     ) -> None:
         super().__init__(votes, k, weights)
         self.mark, self.work_per_row = mark, work_per_row
-        spans = np.full((block.n_slots, 2), -1, np.int32)
-        entries = np.empty((len(votes.cells.rows) + 1, 2), np.int32)
-        floors = np.empty((0 if votes.floors is None else len(weights), k), np.int32)
-        _kernels.sparse_votes.pack(
+        self.lists = _kernels.sparse_votes.pack(
             *votes.cells, votes.floors, weights, block.vocabulary.owners, block.slots, self.scale,
-            spans, entries, floors,
+            self.bias, block.n_slots,
         )  # fmt: skip
-        self.lists = spans, entries, floors, self.bias + floors.sum(axis=0, dtype=np.int32)
 
     def _best(self, rows: Block, outputs: _Outputs, n_threads: int) -> None:
         scratch = zeros_apart(n_threads, self.bias.shape, np.int32)
+        unvoted = self.bias[self.bias.argmax()]
         _kernels.sparse_votes.best_clusters(
-            rows.codes, rows.offsets, *self.lists, self.mark, self.bias.max(), *outputs, scratch
+            rows.codes, rows.offsets, *self.lists, self.mark, unvoted, *outputs, scratch
         )
 
     def scores(self, block: Block) -> np.ndarray:
@@ -177,9 +174,7 @@ def pack(votes: Votes, k: int, weights: np.ndarray, block: Block, mark: int) -> 
     is_plain = votes.floors is None and votes.bias is None
     if 8 * m + 100 + (0 if is_plain else 8 * n_panels) < as_panels:
         # The labels with long lists tend to be the common ones.
-        probes = votes.cells.columns[:: len(votes.cells.columns) // 256 + 1]
-        ends = [votes.cells.columns.searchsorted(probes, side) for side in ("left", "right")]
-        n_met = m * int((ends[1] - ends[0]).sum()) // max(len(probes), 1)
+        n_met = int(m * _kernels.sparse_votes.usual_length(votes.cells.columns))
         as_lists, as_cells = 8 * (n_panels + m) + 4 * n_met + 100, 16 * m + 12 * n_met + 50
         if is_plain and (as_cells < min(as_lists, as_panels) or k > _tuning.MOST_CLUSTERS):
             # Its long lists are mostly skipped.

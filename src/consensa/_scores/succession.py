@@ -1,7 +1,6 @@
 """Which clusters of one clustering go on in another, of partly the same samples."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from .._data.ensemble import numbered_labels
 from .._data.labellings import listed, name_order
 from .._data.names import names_of, positions
 from .._data.orientation import check_length
+from .._lazy import cached_property
 from .._solvers.assignment import best_matches
 from .tables import add_up, cells_of
 

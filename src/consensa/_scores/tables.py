@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from .. import _kernels
 from .._data.cells import Cells
 from .._data.factorize import number_rows
+from .._lazy import cached_property
 from .._threads import threads_for
 
 _INT64_PAIRS = 3_000_000_000

@@ -1,12 +1,12 @@
 """A weighted graph: its cuts, and its clusters by modularity."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import _kernels, _tuning
+from .._lazy import cached_property
 
 
 def compact(labels: np.ndarray) -> np.ndarray:

@@ -14,13 +14,6 @@ class Nodes(NamedTuple):
     children: np.ndarray
     sizes: np.ndarray
 
-    def in_cut(self, k: int) -> np.ndarray:
-        """Mark the nodes that are left when the last k - 1 merges are undone."""
-        n_merges = max(len(self.children) + 1 - k, 0)
-        left = np.arange(len(self.sizes)) <= len(self.children) + n_merges
-        left[self.children[:n_merges]] = False
-        return left
-
 
 @dataclass(frozen=True)
 class Tree:
@@ -36,7 +29,7 @@ class Tree:
             np.ascontiguousarray(distance, np.float32), sizes.astype(np.float64)
         )
         order = heights.argsort(kind="stable")
-        return cls(merges[order], heights[order])
+        return cls(merges.take(order, axis=0), heights[order])
 
     @classmethod
     def by_cosine(cls, products: np.ndarray, sizes: np.ndarray) -> "Tree":
@@ -46,8 +39,12 @@ class Tree:
         return cls.grow((1 - products / np.outer(lengths, lengths)).clip(0, 2).round(9), sizes)
 
     def nodes(self, item_sizes: np.ndarray) -> Nodes:
-        tree = _kernels.linkage.scipy_tree(self.merges, self.heights, item_sizes.astype(np.float64))
-        return Nodes(tree[:, :2].astype(np.int64), np.concatenate([item_sizes, tree[:, 3]]))
+        return Nodes(*_kernels.linkage.nodes(self.merges, item_sizes.astype(np.float64)))
+
+    def as_scipy(self) -> np.ndarray:
+        """SciPy's linkage matrix, for items of size 1."""
+        children, sizes = self.nodes(np.ones(len(self.merges) + 1))
+        return np.column_stack([children, self.heights, sizes[len(children) + 1 :]])
 
     def cut(self, k: int) -> np.ndarray:
         n_items = len(self.merges) + 1

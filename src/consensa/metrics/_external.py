@@ -1,10 +1,10 @@
 """Our own scores of two labellings, and what unlabelled samples mean to them."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from .._checks import one_of
+from .._lazy import cached_property
 from .._scores import formulas
 from .._scores.crosstab import TRUTH, crosstab, pairs_of
 from .._scores.formulas import PrecisionRecall

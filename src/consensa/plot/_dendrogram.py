@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _kernels
 from .._solvers.linkage import Tree
 from ._canvas import lines
 
@@ -35,7 +34,7 @@ class Dendrogram(NamedTuple):
         """Average linkage within each cluster, and then between the clusters."""
         apart = clusters[:, None] != clusters
         tree = Tree.grow(1 - similarity + 2 * apart, np.ones(len(clusters)))
-        found = cls.of(_kernels.linkage.scipy_tree(tree.merges, tree.heights))
+        found = cls.of(tree.as_scipy())
         return found._replace(heights=found.heights - 2 * (found.heights > 1.5))
 
     def pruned(self, leaves: np.ndarray) -> "Dendrogram":

@@ -6,9 +6,12 @@ def count(
     labels: ndarray,
     before: ndarray | None,
     repeats: ndarray | None,
-    counts: ndarray,
+    k: int,
     n_threads: int,
-) -> None: ...
+) -> ndarray: ...
+def occupied(
+    counts: ndarray, slots: ndarray, n_summed: int
+) -> tuple[tuple[ndarray, ndarray, ndarray], ndarray]: ...
 def overlaps(
     columns: ndarray, offsets: ndarray, repeats: ndarray | None, out: ndarray, n_threads: int
 ) -> None: ...

@@ -33,3 +33,12 @@ def residuals(
 def stray_cells(
     rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, unit: float
 ) -> tuple[float, float, float]: ...
+def least_rank(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    starts: ndarray,
+    k: int,
+    unit: float,
+    member: int,
+) -> float: ...

@@ -4,21 +4,12 @@ def member_totals(
     rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray
 ) -> None: ...
 def shares(
-    rows: ndarray,
-    columns: ndarray,
-    counts: ndarray,
-    bounds: ndarray,
-    scratch: ndarray,
-    out: ndarray,
-) -> None: ...
+    rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, n_threads: int
+) -> ndarray: ...
 def mark_modes(
-    rows: ndarray,
-    columns: ndarray,
-    counts: ndarray,
-    bounds: ndarray,
-    scratch: ndarray,
-    out: ndarray,
-) -> None: ...
+    rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, n_threads: int
+) -> ndarray: ...
+def temper(columns: ndarray, counts: ndarray, n_roots: int, votes: ndarray) -> None: ...
 def silence_minor(columns: ndarray, counts: ndarray, one_in: int, votes: ndarray) -> None: ...
 def modes(
     rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, out: ndarray

@@ -1,6 +1,5 @@
 from numpy import ndarray
 
-def occupied(counts: ndarray, slots: ndarray) -> tuple[ndarray, ndarray, ndarray]: ...
 def sort_rows(labels: ndarray, before: ndarray | None, k: int) -> tuple[ndarray, ndarray]: ...
 def tabulate(
     codes: ndarray,
@@ -9,6 +8,5 @@ def tabulate(
     repeats: ndarray | None,
     order: ndarray,
     bounds: ndarray,
-    sizes: ndarray,
     n_threads: int,
-) -> tuple[ndarray, ndarray, ndarray]: ...
+) -> tuple[tuple[ndarray, ndarray, ndarray], ndarray]: ...

@@ -1,5 +1,6 @@
 from numpy import ndarray
 
+def usual_length(columns: ndarray) -> float: ...
 def pack(
     rows: ndarray,
     columns: ndarray,
@@ -9,10 +10,9 @@ def pack(
     owners: ndarray,
     slots: ndarray,
     scale: float,
-    spans: ndarray,
-    entries: ndarray,
-    whole_floors: ndarray,
-) -> None: ...
+    bias: ndarray,
+    n_slots: int,
+) -> tuple[ndarray, ndarray, ndarray, ndarray]: ...
 def best_clusters(
     codes: ndarray,
     offsets: ndarray,

@@ -1,7 +1,22 @@
 from numpy import ndarray
 
-def multiply(a: ndarray, b: ndarray, out: ndarray, n_threads: int) -> None: ...
 def cohesion(
-    rows: ndarray, columns: ndarray, counts: ndarray, similarity: ndarray, out: ndarray
-) -> None: ...
-def normalise(links: ndarray, scales: ndarray) -> None: ...
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    owners: ndarray,
+    weights: ndarray,
+    n: int,
+    m: int,
+    n_threads: int,
+) -> ndarray: ...
+def distances(
+    rows: ndarray,
+    columns: ndarray,
+    counts: ndarray,
+    edges: ndarray,
+    n: int,
+    squarings: int,
+    reluctance: float,
+    n_threads: int,
+) -> ndarray: ...
