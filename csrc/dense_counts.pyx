@@ -94,10 +94,8 @@ def count(
     return found[0, :size].reshape(k, n_slots)
 
 
-def occupied(const int64_t[:, ::1] counts, const int64_t[::1] slots, Py_ssize_t n_summed):
-    """Return the rows, columns and values in counts[:, slots] that are not 0, and the rows' sums
-    over their first `n_summed` entries.
-    """
+def occupied(const int64_t[:, ::1] counts, const int64_t[::1] offsets, const int64_t[::1] slots):
+    """Return the rows, columns and values in counts[:, slots] that are not 0, and the sizes."""
     cdef Py_ssize_t i, column, found = 0, k = counts.shape[0]
     cdef int64_t value
     sums = zeros(k, INT64)
@@ -105,7 +103,7 @@ def occupied(const int64_t[:, ::1] counts, const int64_t[::1] slots, Py_ssize_t 
     for i in range(k):
         for column in range(counts.shape[1]):
             found += counts[i, column] != 0
-        for column in range(n_summed):
+        for column in range(offsets[1]):
             sizes[i] += counts[i, column]
     cells = empty(found + 1, INT32), empty(found + 1, INT32), empty(found + 1, INT64)
     cdef int32_t[::1] rows = cells[0], columns = cells[1]

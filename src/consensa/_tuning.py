@@ -51,6 +51,9 @@ TIE = 1e-12
 RECURS = 1e-4
 # As is usual for k-means; the best has nearly always recurred by then.
 MOST_STARTS = 10
+# In likeness, between the seeds' last merge and the next. On the families, the pools and planted
+# ensembles a second start gains nothing past 0.3, and much at 0.2.
+PLAIN_GAP = 0.35
 # All starts together get a fraction of a second.
 WORK_FOR_STARTS = 200_000_000
 # Among the seeds for more clusters, a noisy row's nearest is often a wrong one.

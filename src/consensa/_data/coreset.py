@@ -72,7 +72,9 @@ class Coreset:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows in an order that follows from their content, wherever they stood in the data."""
+        """All rows in an order that follows from their content; a sample is by position anyway."""
+        if not self.exact:
+            return np.arange(len(self))
         block = self.block
         return _kernels.linked.content_order(block.codes, block.offsets, block.slots, self.sizes)
 

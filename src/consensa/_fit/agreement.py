@@ -1,11 +1,12 @@
 """The adjusted Rand index of clusterings of a coreset to its members, many at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from .. import _kernels
-from .._data.cells import Cells, Counts
+from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._scores.formulas import adjusted_rand
 from .._scores.tables import from_square_sums
@@ -27,16 +28,16 @@ def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> 
     """scores[member, judge], for some of the coreset's members."""
     block, vocabulary = coreset.block, coreset.block.vocabulary
     if judges is coreset and 3 * len(vocabulary) ** 2 <= block.codes.size * len(members):
-        shared = block.overlaps()
-        counts = (_counts_in(shared, vocabulary.span(j)) for j in members)
-    else:
-        count = judges.block.count
-        counts = (count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
+        return _from_overlaps(block.overlaps(), vocabulary.starts[:-1])[members]
+    count = judges.block.count
+    counts = (count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
     return np.concatenate([member_agreement(judges, own) for own in counts])
 
 
-def _counts_in(shared: np.ndarray, member: slice) -> Counts:
-    """One member's rows of H'H."""
-    every = np.arange(len(shared), dtype=np.int64)
-    cells, _ = _kernels.dense_counts.occupied(shared[member], every, 0)
-    return Counts(Cells(*cells), shared.diagonal()[member])
+def _from_overlaps(shared: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Of each two members, from H'H."""
+    add = partial(np.add.reduceat, indices=starts, dtype=np.float64)
+    margins = add(shared, axis=0)
+    n, columns = add(margins, axis=1), add(np.square(margins), axis=1)
+    cells = add(add(np.square(shared, dtype=np.float64), axis=0), axis=1)
+    return adjusted_rand(from_square_sums(n, cells, columns.T, columns, n))

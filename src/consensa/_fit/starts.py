@@ -1,6 +1,7 @@
 """Seeded starts, and the best of several runs on a coreset."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,14 @@ def start_size(n_samples: int) -> int:
     return min(max(_tuning.START_ROWS, n_samples // 256), 16384)
 
 
-def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.ndarray:
+class Seeded(NamedTuple):
+    """`is_plain` if the seeds fell into just k kinds, so that other seeds would too."""
+
+    clusters: np.ndarray
+    is_plain: bool
+
+
+def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> Seeded:
     """Cut the rows into twice as many groups as needed, and merge the most alike.
 
     Seeding k groups directly nearly always misses some cluster once k is large.
@@ -35,11 +43,13 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> np.n
         # Among so many seeds, a noisy row's nearest is often a wrong one.
         groups, n_groups = settle(coreset, groups, n_groups)
     if n_groups <= k:
-        return groups
+        return Seeded(groups, False)
     cells, sizes = coreset.block.count(groups, n_groups)
     # To share a large base cluster says less than to share a small one.
     cells = cells.with_values(cells.values / np.sqrt(coreset.sizes)[cells.columns])
-    return likeness_tree(Counts(cells, sizes), coreset.voters).cut(k)[groups]
+    tree = likeness_tree(Counts(cells, sizes), coreset.voters)
+    gap = tree.heights[n_groups - k] - tree.heights[n_groups - k - 1] if k > 1 else 1
+    return Seeded(tree.cut(k)[groups], bool(gap >= _tuning.PLAIN_GAP))
 
 
 def best_of_starts(attempt: Callable[[int], Run], n_init: int | None, work: int = 0) -> Run:
@@ -82,14 +92,17 @@ def best_run(
     def descend(rule: Rule, start: Sweep) -> Fit:
         return converge(coreset.voters, rule, start, coreset.block, max_iter)
 
-    def attempt(_: int) -> Fit:
-        fit = descend(rule, count_block(coreset.block, seeded_partition(coreset, k, rng), k, None))
+    def attempt(number: int) -> Fit:
+        seeded = seeded_partition(coreset, k, rng) if number else first
+        fit = descend(rule, count_block(coreset.block, seeded.clusters, k, None))
         if rule is not shares or not _held_by_own_votes(coreset, k, fit.objective):
             return fit
         # One row seldom makes a mode, so under that rule it is free to leave.
         freed = descend(shares, descend(modes, Sweep(fit.sweep.counts)).sweep)
         return freed if freed.objective < fit.objective - _tuning.TIE else fit
 
+    first = seeded_partition(coreset, k, rng)
+    n_init = n_init or (1 if first.is_plain else None)
     clusters = best_of_starts(attempt, n_init, k * coreset.block.codes.size).sweep.clusters
     assert clusters is not None
     return clusters

@@ -109,8 +109,7 @@ def tree_clusters(space: Workspace, k: int | None) -> TreeClusters:
     n_leaves = min(
         _leaves_wanted(space.ensemble.n_samples, len(coreset), usual, k), _tuning.MOST_LEAVES
     )
-    # A sample is by position anyway; all rows go in an order that no shuffle changes.
-    rows = coreset.order if coreset.exact else np.arange(len(coreset))
+    rows = coreset.order
     if k or (settled := space.once(find_settled, coreset)) is None:
         return TreeClusters(coreset, select_clusters(space, coreset, rows, n_leaves, k), None)
     known = settled.of_rows(coreset.sample)

@@ -145,7 +145,7 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         if attempt == 3:
             return np.zeros(len(coreset), np.int32)
         k = int(n_labels[len(n_labels) // 2] if attempt == 0 else rng.choice(n_labels))
-        return linked(coreset, k) if are_many(coreset, k) else seeded_partition(coreset, k, rng)
+        return linked(coreset, k) if are_many(coreset, k) else seeded_partition(coreset, k, rng)[0]
 
     def attempt(number: int) -> _Run:
         state = _Partition(coreset, loss, bound)
