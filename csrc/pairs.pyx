@@ -117,18 +117,19 @@ def tally_pairs(
 
 
 def row_sums(
-    const code_t[:, ::1] codes, const int64_t[::1] offsets, const int64_t[::1] by_slot,
-    int64_t[::1] out,
+    const code_t[:, ::1] codes, const int64_t[::1] offsets, const double[:, ::1] by_slot,
+    double[:, ::1] out, int n_threads,
 ):
-    """Write each row's sum of by_slot over its labels."""
-    cdef Py_ssize_t i, j
-    cdef int64_t total
-    with nogil:
-        for i in range(codes.shape[0]):
-            total = 0
-            for j in range(codes.shape[1]):
-                total += by_slot[offsets[j] + codes[i, j]]
-            out[i] = total
+    """Add to each row of `out` the rows of by_slot for its labels, in the members' order."""
+    cdef Py_ssize_t i, j, d, width = out.shape[1]
+    cdef const double* values
+    cdef double* sums
+    for i in prange(codes.shape[0], nogil=True, num_threads=n_threads, schedule="static"):
+        sums = &out[i, 0]
+        for j in range(codes.shape[1]):
+            values = &by_slot[offsets[j] + codes[i, j], 0]
+            for d in range(width):
+                sums[d] += values[d]
 
 
 cdef int32_t best_move(

@@ -15,6 +15,7 @@ import numpy as np
 
 from .. import _kernels
 from .._lazy import cached_property
+from .._threads import threads_for
 from .block import Block, has_gaps, transposed
 from .factorize import as_bytes, number_rows
 from .pairs import Pairs
@@ -79,11 +80,13 @@ class Coreset:
         return _kernels.linked.content_order(block.codes, block.offsets, block.slots, self.sizes)
 
     def row_sums(self, values: np.ndarray) -> np.ndarray:
-        """H times an integer for each base cluster."""
-        by_slot, sums = np.zeros(self.block.n_slots, np.int64), np.empty(len(self), np.int64)
-        by_slot[self.block.slots] = values
-        _kernels.pairs.row_sums(self.block.codes, self.block.offsets, by_slot, sums)
-        return sums
+        """H times a vector or a matrix, of a value or a row for each base cluster."""
+        block, matrix = self.block, values.reshape(len(values), -1)
+        by_slot, sums = (np.zeros((n, matrix.shape[1])) for n in (block.n_slots, len(block)))
+        by_slot[block.slots] = matrix
+        n_threads = threads_for(block.codes.size * (2 + matrix.shape[1] // 2))
+        _kernels.pairs.row_sums(block.codes, block.offsets, by_slot, sums, n_threads)
+        return sums.reshape(len(block), *values.shape[1:])
 
     def take(self, rows: np.ndarray) -> "Coreset":
         """These rows, in this order. They must hold every base cluster; see `restricted`."""

@@ -8,6 +8,7 @@ import numpy as np
 from .. import _kernels
 from .._data.cells import Counts
 from .._data.coreset import Coreset
+from .._data.vocabulary import Vocabulary, starts_of
 from .._scores.formulas import adjusted_rand
 from .._scores.tables import from_square_sums
 
@@ -28,16 +29,16 @@ def mutual_agreement(coreset: Coreset, members: np.ndarray, judges: Coreset) -> 
     """scores[member, judge], for some of the coreset's members."""
     block, vocabulary = coreset.block, coreset.block.vocabulary
     if judges is coreset and 3 * len(vocabulary) ** 2 <= block.codes.size * len(members):
-        return _from_overlaps(block.overlaps(), vocabulary.starts[:-1])[members]
+        return _from_overlaps(block.overlaps(), vocabulary, members)
     count = judges.block.count
     counts = (count(block.member_labels(j), vocabulary.n_labels[j]) for j in members)
     return np.concatenate([member_agreement(judges, own) for own in counts])
 
 
-def _from_overlaps(shared: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """Of each two members, from H'H."""
-    add = partial(np.add.reduceat, indices=starts, dtype=np.float64)
-    margins = add(shared, axis=0)
-    n, columns = add(margins, axis=1), add(np.square(margins), axis=1)
-    cells = add(add(np.square(shared, dtype=np.float64), axis=0), axis=1)
-    return adjusted_rand(from_square_sums(n, cells, columns.T, columns, n))
+def _from_overlaps(overlaps: np.ndarray, vocabulary: Vocabulary, members: np.ndarray) -> np.ndarray:
+    shared = overlaps[vocabulary.clusters_of(members)].astype(np.float64)
+    down = partial(np.add.reduceat, indices=starts_of(vocabulary.n_labels[members])[:-1], axis=0)
+    across = partial(np.add.reduceat, indices=vocabulary.starts[:-1], axis=1)
+    rows, columns = across(shared), down(shared)
+    n, cells = down(rows), down(across(np.square(shared, out=shared)))
+    return adjusted_rand(from_square_sums(n, cells, down(rows**2), across(columns**2), n))

@@ -28,7 +28,7 @@ class Seeded(NamedTuple):
     """`is_plain` if the seeds fell into just k kinds, so that other seeds would too."""
 
     clusters: np.ndarray
-    is_plain: bool
+    is_plain: bool = False
 
 
 def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> Seeded:
@@ -43,7 +43,7 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> Seed
         # Among so many seeds, a noisy row's nearest is often a wrong one.
         groups, n_groups = settle(coreset, groups, n_groups)
     if n_groups <= k:
-        return Seeded(groups, False)
+        return Seeded(groups)
     cells, sizes = coreset.block.count(groups, n_groups)
     # To share a large base cluster says less than to share a small one.
     cells = cells.with_values(cells.values / np.sqrt(coreset.sizes)[cells.columns])

@@ -23,7 +23,7 @@ from .._fit.options import Options
 from .._fit.rules import shares
 from .._fit.run import run
 from .._fit.start_options import Start
-from .._fit.starts import seeded_partition
+from .._fit.starts import Seeded, seeded_partition
 from .._fit.workspace import Workspace
 from .._model.result import Consensus
 from .._scores.formulas import SCORES
@@ -109,6 +109,7 @@ def _rebuild_clusters(state: _Partition, rng: np.random.Generator) -> None:
             if state.loss < loss - _tuning.TIE:
                 break
         else:
+            rows = rows[state.labels[rows] != cluster]
             state.move(rows, np.full(len(rows), cluster, np.int32))
             state.loss = loss
 
@@ -134,29 +135,34 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
     affordable = np.clip(_tuning.MEDIAN_WORK_FOR_STARTS // work, _tuning.MEDIAN_RECURRENCES, 32)
     n_init = start.n_init or (1 if is_large else int(affordable))
 
-    def labels_for(attempt: int) -> np.ndarray:
+    def start_for(attempt: int) -> Seeded:
         if start.init is not None:
-            return _given(job, start)
+            return Seeded(_given(job, start))
         if attempt == 0 and is_large:
             clusters = linked(coreset, None)
-            return clusters if clusters.max() < bound else linked(coreset, bound)
+            return Seeded(clusters if clusters.max() < bound else linked(coreset, bound))
         if attempt % 4 == 1:
-            return np.full(len(coreset), -1, np.int32)
+            return Seeded(np.full(len(coreset), -1, np.int32))
         if attempt == 3:
-            return np.zeros(len(coreset), np.int32)
+            return Seeded(np.zeros(len(coreset), np.int32))
         k = int(n_labels[len(n_labels) // 2] if attempt == 0 else rng.choice(n_labels))
-        return linked(coreset, k) if are_many(coreset, k) else seeded_partition(coreset, k, rng)[0]
+        if are_many(coreset, k):
+            return Seeded(linked(coreset, k))
+        return seeded_partition(coreset, k, rng)
 
     def attempt(number: int) -> _Run:
         state = _Partition(coreset, loss, bound)
-        state.move(np.arange(len(coreset)), labels_for(number) if number else first)
+        state.move(np.arange(len(coreset)), start_for(number).clusters if number else first)
         _descend(state, rng, start.max_iter)
         _rebuild_clusters(state, rng)
         n_iter, converged = _descend(state, rng, start.max_iter)
         return _Run(state.labels, state.loss, n_iter, converged)
 
     times = None if start.n_init else _tuning.MEDIAN_RECURRENCES
-    first = labels_for(0)
+    first, is_plain = start_for(0)
+    if is_plain and affordable == times:
+        # Starts are dear here, and the others would only come to the same clusters.
+        n_init = 1
     if is_large and _sweep_work(coreset, first, bound) > _tuning.MEDIAN_MOST_WORK:
         warn(
             "Some base clusters meet so many clusters that moving single samples would take too "

@@ -66,7 +66,9 @@ def _filtered_subspace(
 def unit_rows(points: np.ndarray) -> np.ndarray:
     """Rounded, so that no label hangs on the last bits of a BLAS call."""
     lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
-    return (points / np.maximum(lengths, 1e-9 * lengths.max())[:, None] * 2**14).round() / 2**14
+    scaled = points / np.maximum(lengths, 1e-9 * lengths.max())[:, None]
+    np.rint(np.multiply(scaled, 2**14, out=scaled), out=scaled)
+    return np.multiply(scaled, 2**-14, out=scaled)
 
 
 def split(points: np.ndarray, weights: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:

@@ -31,7 +31,9 @@ def tally_pairs(
     last: int,
     histogram: ndarray,
 ) -> None: ...
-def row_sums(codes: ndarray, offsets: ndarray, by_slot: ndarray, out: ndarray) -> None: ...
+def row_sums(
+    codes: ndarray, offsets: ndarray, by_slot: ndarray, out: ndarray, n_threads: int
+) -> None: ...
 def best_moves(
     left_bounds: ndarray,
     left_columns: ndarray,
