@@ -124,6 +124,19 @@ def member_labels(
     return found
 
 
+cdef void narrow_block(const int32_t* labels, Py_ssize_t n, label_t* out) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        out[i] = <label_t>labels[i]
+
+
+def narrow_labels(const int32_t[::1] labels, label_t[::1] out, int n_threads):
+    cdef Py_ssize_t block, start, n = labels.shape[0]
+    for block in prange(ceil_div(n, BLOCK), nogil=True, num_threads=n_threads, schedule="static"):
+        start = block * BLOCK
+        narrow_block(&labels[start], min(n - start, <Py_ssize_t>BLOCK), &out[start])
+
+
 cdef void rename_block(
     const label_t* labels, Py_ssize_t n, const int32_t* names, int32_t* out
 ) noexcept nogil:

@@ -40,6 +40,8 @@ class Block:
     vocabulary: Vocabulary
     repeats: np.ndarray | None = None
     start: int = 0
+    # Whether some codes but 0 may stand for no base cluster.
+    has_strangers: bool = False
 
     @classmethod
     def canonical(
@@ -75,12 +77,15 @@ class Block:
         places = vocabulary.find(self.vocabulary)
         slots = np.full(len(vocabulary), self.offsets[-1])
         slots[places[places >= 0]] = self.slots[places >= 0]
-        return replace(self, slots=slots, vocabulary=vocabulary)
+        has_strangers = self.has_strangers or bool((places < 0).any())
+        return replace(self, slots=slots, vocabulary=vocabulary, has_strangers=has_strangers)
 
     def take(self, rows: np.ndarray | slice) -> "Block":
         repeats = None if self.repeats is None else self.repeats[rows]
         codes = self.codes[rows] if isinstance(rows, slice) else self.codes.take(rows, axis=0)
-        return Block(codes, self.offsets, self.slots, self.vocabulary, repeats)
+        return Block(
+            codes, self.offsets, self.slots, self.vocabulary, repeats, 0, self.has_strangers
+        )
 
     def ranks(self, codes: np.ndarray | None = None) -> np.ndarray:
         """Restate the block's codes, or some rows of them, as canonical ones."""
@@ -93,6 +98,13 @@ class Block:
             codes, self.offsets, self.slots, vocabulary.starts, out, threads_for(codes.size)
         )
         return out
+
+    def own_codes(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The reverse of `ranks`, for the rows whose base clusters the block has; and which do."""
+        slots = np.append(self.slots, 0)[self.vocabulary.starts[:-1] + ranks - 1]
+        possible = ((ranks == 0) | (slots != self.offsets[-1])).all(axis=1)
+        codes = np.where(ranks == 0, 0, slots - self.offsets[:-1])
+        return codes[possible].astype(self.codes.dtype), possible
 
     def member_labels(self, member: int) -> np.ndarray:
         """One member's labels as 0, 1, ... by first appearance, and -1."""

@@ -11,7 +11,9 @@ from .cells import Cells
 
 def narrowed(clusters: np.ndarray, n_clusters: int) -> np.ndarray:
     """A copy in the smallest signed type."""
-    return clusters.astype(np.min_scalar_type(-n_clusters))
+    out = np.empty(len(clusters), np.min_scalar_type(-n_clusters))
+    _kernels.relabel.narrow_labels(clusters, out, threads_for(len(clusters)))
+    return out
 
 
 class LateCounts:

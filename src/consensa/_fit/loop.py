@@ -52,7 +52,8 @@ def converge(
         if not settled:
             model, before = model_of(rule, done.counts, voters), done
             settled = model.votes.equals(votes)
-        if stopping.reached(settled, zlib.crc32(cells.values.data, zlib.crc32(cells.rows.data))):
+        state = 0 if settled else zlib.crc32(cells.values.data, zlib.crc32(cells.rows.data))
+        if stopping.reached(settled, state):
             break
     votes = model.votes if scored_by is None else scored_by(done.counts, voters)
     return Fit(swept, done, disagreement(done.counts, votes, voters), stopping.n_iter, settled)

@@ -112,9 +112,13 @@ class Model:
 
 
 def _apply_overrides(overrides: Overrides, block: Block, clusters: np.ndarray) -> None:
-    overridden = as_bytes(overrides.rows)
-    index = _kernels.distinct.RowIndex(overridden.shape[1])
-    index.add(overridden, np.empty(len(overridden), np.int32))
+    overridden, targets = overrides
+    # Rows are compared in the codes of the side that has far more.
+    if as_they_are := len(block) > 16 * len(targets) and not block.has_strangers:
+        overridden, possible = block.own_codes(overridden)
+        targets = targets[possible]
+    index = _kernels.distinct.RowIndex((raw := as_bytes(overridden)).shape[1])
+    index.add(raw, np.empty(len(raw), np.int32))
     for rows in chunks(len(block), 40 * block.codes.shape[1]):
-        ranks = block.ranks(block.codes[rows])
-        index.replace(as_bytes(ranks), overrides.clusters, clusters[rows], threads_for(ranks.size))
+        codes = block.codes[rows] if as_they_are else block.ranks(block.codes[rows])
+        index.replace(as_bytes(codes), targets, clusters[rows], threads_for(codes.size))
