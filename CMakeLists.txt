@@ -73,8 +73,8 @@ add_custom_command(OUTPUT _views.c COMMAND ${CYTHON} --generate-shared _views.c 
 add_extension(_views baseline)
 
 foreach(
-  name agglomerate cell_votes cells chance dense_counts distinct edges linked median relabel rules
-  runtime sparse_counts)
+  name agglomerate cell_votes cells chance dense_counts distinct edges items linked median relabel
+  rules runtime sparse_counts)
   add_kernel(${name} baseline)
 endforeach()
 foreach(

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 # A member's label, encoded; 0 is "no vote". Member j's code l lives in slot offsets[j] + l.
 ctypedef fused code_t:
@@ -33,6 +33,13 @@ cdef inline Py_ssize_t first_cell(const int32_t[::1] columns, Py_ssize_t column)
         else:
             high = middle
     return low
+
+
+cdef inline uint64_t hashed(uint64_t value) noexcept nogil:
+    value *= <uint64_t>0x9E3779B97F4A7C15ULL
+    value = (value ^ (value >> 30)) * <uint64_t>0xBF58476D1CE4E5B9ULL
+    value = (value ^ (value >> 27)) * <uint64_t>0x94D049BB133111EBULL
+    return value ^ (value >> 31)
 
 
 cdef inline Py_ssize_t ceil_div(Py_ssize_t total, Py_ssize_t step) noexcept nogil:

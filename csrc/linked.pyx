@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 import numpy as np
 
-from codes cimport code_t
+from codes cimport code_t, hashed
 
 cdef enum:
     LABELS_PER_CHUNK = 1 << 24
@@ -19,13 +19,6 @@ cdef inline int64_t root(int64_t* parents, int64_t item) noexcept nogil:
         parents[item] = parents[parents[item]]
         item = parents[item]
     return item
-
-
-cdef inline uint64_t hashed(uint64_t value) noexcept nogil:
-    value *= <uint64_t>0x9E3779B97F4A7C15ULL
-    value = (value ^ (value >> 30)) * <uint64_t>0xBF58476D1CE4E5B9ULL
-    value = (value ^ (value >> 27)) * <uint64_t>0x94D049BB133111EBULL
-    return value ^ (value >> 31)
 
 
 cdef inline uint64_t key_of(

@@ -1,25 +1,30 @@
 """Draw seed rows that lie far apart, and group all rows round them."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, int64_t
+from cython.parallel cimport prange
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 import numpy as np
 
-from codes cimport ceil_div, code_t
+from codes cimport ceil_div, code_t, hashed
 from compare cimport TILE, Rows, compare, weight_t
+
+cdef object empty = np.empty, zeros = np.zeros
+cdef object FLOAT = np.dtype(np.float32), INT64 = np.dtype(np.int64)
 
 
 cdef float approach(
     const Rows* rows, const code_t* columns, const weight_t* weights, Py_ssize_t row,
-    Py_ssize_t start, int32_t seed, const float* mass, float* away, int32_t* nearest,
+    Py_ssize_t start, Py_ssize_t size, int32_t seed, const float* mass, float* away,
+    int32_t* nearest,
 ) noexcept nogil:
-    """Offer a tile's rows a new seed. Return the sum of their chances to be the next."""
+    """Offer up to a tile of rows a new seed. Return the sum of their chances to be the next."""
     cdef weight_t together[TILE]
     cdef weight_t both[TILE]
     cdef float gaps[TILE]
     cdef float sums[16]
-    cdef Py_ssize_t i, lane, size = min(rows.n - start, <Py_ssize_t>TILE)
+    cdef Py_ssize_t i, lane
     cdef weight_t total = compare(rows, columns, weights, row, start, size, &together[0], &both[0])
     cdef float gap, whole, unit = 1 / <float>total
     if rows.has_missing:
@@ -43,6 +48,22 @@ cdef float approach(
     for lane in range(1, 16):
         sums[0] += sums[lane]
     return sums[0]
+
+
+cdef inline float offer(
+    const Rows* rows, const code_t* columns, const weight_t* weights, const int64_t* seeds,
+    Py_ssize_t n_new, Py_ssize_t n_before, Py_ssize_t start, const float* mass, float* away,
+    int32_t* nearest,
+) noexcept nogil:
+    """`approach` the tile from `start` with each new seed."""
+    cdef Py_ssize_t i, size = min(rows.n - start, <Py_ssize_t>TILE)
+    cdef float total = 0
+    for i in range(n_new):
+        total = approach(
+            rows, columns, weights, seeds[i], start, size, n_before + i, mass + start, away + start,
+            nearest + start,
+        )
+    return total
 
 
 cdef inline float chance_of(float mass, float distance) noexcept nogil:
@@ -88,40 +109,73 @@ cdef inline Py_ssize_t draw_row(
     return row
 
 
+cdef inline double uniform(uint64_t* state) noexcept nogil:
+    state[0] += 1
+    return (hashed(state[0]) >> 11) / 9007199254740992.0
+
+
 def spread_seeds(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
     bint has_missing, const float[::1] mass, const double[::1] draws, int32_t[::1] nearest,
-    Py_ssize_t most=0,
+    Py_ssize_t most=0, Py_ssize_t batch=1, int n_threads=1,
 ):
     """Draw seed rows far from those before, one a draw, and note each row's nearest seed.
 
     A row's chance is its mass times the fourth power of its distance to the nearest.
     Then, up to `most` seeds in all, any row that shares no label with a seed becomes one.
     Return how many there are: fewer than the draws once all distances are 0.
+
+    The rows are offered up to `batch` seeds at a time. A row that is drawn meanwhile is kept in so
+    far as those leave it its chance, so the seeds have the same distribution.
     """
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
-    cdef Py_ssize_t i, row, start, seed, apart = 0
-    cdef float[::1] away = np.empty(rows.n, np.float32)
-    cdef double[::1] by_tile = np.zeros(ceil_div(rows.n, TILE))
+    cdef Py_ssize_t i, row, tile, n_new, n_seeds = 0, apart = 0, n_draws = draws.shape[0]
+    cdef float[::1] away = empty(rows.n, FLOAT)
+    cdef double[::1] by_tile = zeros(ceil_div(rows.n, TILE))
+    cdef int64_t[::1] new = empty(batch, INT64)
+    cdef uint64_t state = <uint64_t>(draws[0] * 9007199254740992.0) if n_draws else 0
+    cdef float gap, chance = 0
+    cdef int32_t unused = 0
     for i in range(rows.n):
         away[i] = 2
         by_tile[i // TILE] += chance_of(mass[i], 2)
-    for seed in range(max(draws.shape[0], most)):
-        if seed < draws.shape[0]:
-            row = draw_row(draws[seed], &by_tile[0], &mass[0], &away[0], rows.n)
+    while n_seeds < max(n_draws, most):
+        if n_seeds < n_draws:
+            new[0] = draw_row(draws[n_seeds], &by_tile[0], &mass[0], &away[0], rows.n)
         else:
             while apart < rows.n and away[apart] < 1 - 1e-6:
                 apart += 1
-            row = apart if apart < rows.n else -1
-        if row < 0:
-            return seed
-        nearest[row], away[row] = seed, 0
-        with nogil:
-            for i in range(by_tile.shape[0]):
-                start = i * TILE
-                by_tile[i] = approach(
-                    &rows, &columns[0, 0], &weights[0], row, start, seed, &mass[start],
-                    &away[start], &nearest[start],
+            new[0] = apart if apart < rows.n else -1
+        if new[0] < 0:
+            break
+        n_new = 1
+        # The first seeds change the chances so much that most rows would be turned down.
+        for _ in range(min(batch, n_seeds // 4, n_draws - n_seeds) - 1):
+            row = draw_row(uniform(&state), &by_tile[0], &mass[0], &away[0], rows.n)
+            gap = away[row]
+            for i in range(n_new):
+                chance = approach(
+                    &rows, &columns[0, 0], &weights[0], new[i], row, 1, 0, &mass[row], &gap, &unused
                 )
+            new[n_new] = row
+            n_new += uniform(&state) * chance_of(mass[row], away[row]) < chance
+        for i in range(n_new):
+            nearest[new[i]], away[new[i]] = n_seeds + i, 0
+        if n_new == 1 or n_threads == 1:
+            with nogil:
+                for tile in range(by_tile.shape[0]):
+                    by_tile[tile] = offer(
+                        &rows, &columns[0, 0], &weights[0], &new[0], n_new, n_seeds, tile * TILE,
+                        &mass[0], &away[0], &nearest[0],
+                    )
+        else:
+            for tile in prange(
+                by_tile.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"
+            ):
+                by_tile[tile] = offer(
+                    &rows, &columns[0, 0], &weights[0], &new[0], n_new, n_seeds, tile * TILE,
+                    &mass[0], &away[0], &nearest[0],
+                )
+        n_seeds += n_new
         PyErr_CheckSignals()
-    return max(draws.shape[0], most)
+    return n_seeds

@@ -56,6 +56,8 @@ MOST_STARTS = 10
 PLAIN_GAP = 0.35
 # All starts together get a fraction of a second.
 WORK_FOR_STARTS = 200_000_000
+# Seeds times labels. From about two milliseconds on, threads share the rows, so many seeds at once.
+WORK_FOR_SEED_BATCHES, SEED_BATCH = 50_000_000, 24
 # Among the seeds for more clusters, a noisy row's nearest is often a wrong one.
 SETTLE_SEEDS_ABOVE = 32
 # A row is held in place if the agreement is under so many times its own part in the shares.
@@ -384,6 +386,8 @@ TREE_DIMENSIONS = 7
 GRAPH_ROWS = 10_000
 # With fewer sampled rows a cluster, a neighbourhood is larger than the cluster.
 GRAPH_ROWS_PER_CLUSTER = 20
+# Without a k-d tree, the neighbours of this many take about a minute.
+MOST_SEARCHED_ROWS = 200_000
 # Fewer tear thin shapes at chance gaps; more bridge the gaps between them.
 N_NEIGHBOURS = 15
 # The nearest few give a point's own scale, and seldom reach into the next shape.

@@ -74,8 +74,19 @@ def test_past_the_sample_size_all_rows_are_labelled(monkeypatch):
     monkeypatch.setattr(_tuning, "GRAPH_ROWS", 450)
     for members in (MEMBERS, SIDES):
         assert ari(cs.consensus(members, 2, features=X), RINGS) == 1
-    with pytest.warns(cs.ConsensusWarning, match="not used"):
-        cs.consensus(np.c_[np.arange(600) // 6, np.arange(600) // 5], 100, features=X)
+
+
+def test_features_serve_any_number_of_clusters(monkeypatch):
+    monkeypatch.setattr(_tuning, "GRAPH_ROWS", 450)
+    truth, rng = np.arange(3000) // 30, np.random.default_rng(0)
+    points = 30.0 * np.c_[truth % 10, truth // 10] + rng.normal(size=(3000, 2))
+    shifted = (points[:, 0] // 30 % 10).astype(int) + truth // 10 * 10
+    members = np.c_[truth, shifted, shifted]
+    assert ari(cs.consensus(members, 100), truth) < 0.6
+    assert ari(cs.consensus(members, 100, features=points), truth) > 0.98
+    monkeypatch.setattr(_tuning, "MOST_SEARCHED_ROWS", 1000)
+    with pytest.raises(ValueError, match="graph of neighbours"):
+        cs.consensus(members, 100, features=points.repeat(5, axis=1))
 
 
 def test_samples_without_votes_stay_unlabelled():

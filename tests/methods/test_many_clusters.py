@@ -174,13 +174,11 @@ def test_the_median_partition_has_no_cap():
     assert pair_f1(truth, cs.median_partition(labels, loss="vi", init=labels[:, 0]).labels) > 0.97
 
 
-def test_a_median_that_cannot_be_searched_says_so(monkeypatch):
+def test_a_median_that_cannot_be_searched_is_refused(monkeypatch):
     monkeypatch.setattr(_tuning, "MEDIAN_MOST_WORK", 10**5)
     labels, truth = records(3000)
-    with pytest.warns(cs.ConsensusWarning, match="start"):
-        result = cs.median_partition(np.column_stack([labels, truth % 2]))
-    assert not result.converged
-    assert pair_f1(truth, result.labels) > 0.97
+    with pytest.raises(ValueError, match="majority_linkage"):
+        cs.median_partition(np.column_stack([labels, truth % 2]))
 
 
 def test_stored_and_distributed_input(linkages, tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import _kernels
+from .. import _kernels, _tuning
 from .._threads import chunks, threads_for, zeros_apart
 from .block import Block, has_gaps, transposed
 from .voters import are_small_integers
@@ -68,7 +68,13 @@ class Pairs:
         """
         nearest = np.zeros(self.n_rows, np.int32)
         mass = (self.repeats if by_repeats else self.repeats > 0).astype(np.float32)
-        return nearest, _kernels.seeds.spread_seeds(*self._rows, mass, draws, nearest, most)
+        is_large = self.columns.size * len(draws) > _tuning.WORK_FOR_SEED_BATCHES
+        batch = _tuning.SEED_BATCH if is_large else 1
+        n_threads = threads_for(self.columns.size * batch // 4)
+        n_groups = _kernels.seeds.spread_seeds(
+            *self._rows, mass, draws, nearest, most, batch, n_threads
+        )
+        return nearest, n_groups
 
     def histogram(self, steps: int) -> np.ndarray:
         """Count the pairs of samples by similarity.

@@ -18,7 +18,7 @@ from .._fit.options import Options
 from .._fit.run import run
 from .._lazy import cached_property
 from .._methods.default import DEFAULT
-from .._methods.guided import Verdict, by_cuts, from_labels, n_neighbours, relabel
+from .._methods.guided import Verdict, by_cuts, from_labels, graph_rows, n_neighbours, relabel
 from .._model.result import Consensus
 from .._solvers.graph import Graph, compact
 from .._solvers.graph_tree import GraphTree
@@ -137,8 +137,7 @@ def fit_mix(
     X: Any, names: Any, k: int | None, n_members: int | None, seed: int
 ) -> tuple[Ensemble, Consensus, Predict]:
     """Cluster a sample of the rows. Every row, fitted or new, follows a nearest one of those."""
-    size = max(_tuning.GRAPH_ROWS, _tuning.GRAPH_ROWS_PER_CLUSTER * (k or 1))
-    rows = drawn_rows(X.shape[0], size, seed)
+    rows = graph_rows(X.shape[0], k, seed)
     count = _tuning.N_NEIGHBOURS if k else _tuning.MOST_NEIGHBOURS
     sample, landmarks = Sample(X[rows], np.random.default_rng(seed), count), Landmarks.of(X[rows])
     if n_members is None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _tuning
-from .._checks import positive_int, seed_from, warn
+from .._checks import TooLarge, positive_int, seed_from
 from .._data.block import Block
 from .._data.coreset import rows_at
 from .._data.ensemble import Ensemble
@@ -52,7 +52,9 @@ def guided(
     voters, n = Voters.of(ensemble), ensemble.n_samples
     with thread_limit(options.n_threads):
         if graph is None:
-            X, rows = _features_for(ensemble, features, representation), _sample(voters, k, seed)
+            X = _features_for(ensemble, features, representation)
+            rows = graph_rows(n, k or int(np.median(voters.vocabulary.n_labels)), seed)
+            _check_search(len(rows), X.shape[1])
         else:
             matrix, rows = graph_on(graph, ensemble.index, n, representation), np.arange(n)
         is_sampled, codes = len(rows) < n, rows_at(voters.source, rows)
@@ -120,16 +122,19 @@ def _features_for(ensemble: Ensemble, features: Any, representation: str | None)
     return as_numbers(X, "features")
 
 
-def _sample(voters: Voters, k: int | None, seed: int) -> np.ndarray:
-    n, size = voters.source.n_samples, _tuning.GRAPH_ROWS
-    k = k or int(np.median(voters.vocabulary.n_labels))
-    if n > size and k * _tuning.GRAPH_ROWS_PER_CLUSTER > size:
-        warn(
-            f"The features are not used: a sample of {size:,} is too small for {k:,} clusters. "
-            "Pass their neighbour graph as graph."
+def graph_rows(n_samples: int, k: int | None, seed: int) -> np.ndarray:
+    """The samples that a graph of neighbours is made of."""
+    size = max(_tuning.GRAPH_ROWS, _tuning.GRAPH_ROWS_PER_CLUSTER * (k or 1))
+    return drawn_rows(n_samples, size, seed)
+
+
+def _check_search(n_rows: int, n_features: int) -> None:
+    if n_features > _tuning.TREE_DIMENSIONS and n_rows > _tuning.MOST_SEARCHED_ROWS:
+        raise TooLarge(
+            f"So many clusters need the neighbours of {n_rows:,} samples, past the limit of "
+            f"{_tuning.MOST_SEARCHED_ROWS:,} for over {_tuning.TREE_DIMENSIONS} features. Pass an "
+            "approximate graph of neighbours as graph, or leave features out."
         )
-        return np.arange(0)
-    return drawn_rows(n, size, seed)
 
 
 def from_labels(codes: np.ndarray, k: int | None, seed: int, weights: np.ndarray) -> Consensus:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _kernels, _tuning
-from .._checks import one_of, positive_int, warn
+from .._checks import TooLarge, one_of, positive_int
 from .._data.coreset import Coreset
 from .._data.vocabulary import starts_of
 from .._fit.cuts import extend_cut
@@ -164,13 +164,12 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         # Starts are dear here, and the others would only come to the same clusters.
         n_init = 1
     if is_large and _sweep_work(coreset, first, bound) > _tuning.MEDIAN_MOST_WORK:
-        warn(
-            "Some base clusters meet so many clusters that moving single samples would take too "
-            "long: this is the search's start, which may not be a local optimum."
+        raise TooLarge(
+            "Some base clusters meet so many clusters that a search for the median would take too "
+            "long: leave out the coarsest members, or use majority_linkage, which lowers the Rand "
+            "distance too."
         )
-        best = _Run(np.maximum(first, 0), 0.0, 0, False)
-    else:
-        best = best_of(attempt, n_init if start.init is None else 1, times)
+    best = best_of(attempt, n_init if start.init is None else 1, times)
     used, clusters = np.unique(best.labels, return_inverse=True)
     extend = extend_many if are_many(coreset, len(used)) else extend_cut
     model, done = extend(job, clusters, len(used))[:2]

@@ -137,6 +137,7 @@ def _predictor(header: Any, arrays: Arrays, n_members: int) -> Predictor:
     overrides = None
     if "pinned_rows" in arrays or votes.is_empty:
         rows = checked_array(arrays, "pinned_rows", vocabulary.code_type, None, len(voters))
+        expect(bool((rows <= vocabulary.n_labels).all()), "pinned_rows")
         overrides = Overrides(
             rows, checked_array(arrays, "pinned_clusters", np.int32, len(rows), high=k - 1)
         )

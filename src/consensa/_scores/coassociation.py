@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from .. import _kernels
 from .._checks import check_memory
 from .._data.block import Block
+from .._data.cells import Cells
 from .._data.ensemble import Ensemble
-from .._threads import chunks
+from .._threads import chunks, threads_for
 from .members import in_order_of, numbered_on, tables_of
 
 
@@ -28,31 +30,32 @@ def pair_coassociation(
     return shares
 
 
-def _slots(block: Block) -> np.ndarray:
-    """Each label's base cluster, of shape (rows, members); -1 for no vote."""
-    ranks = block.ranks().astype(np.int64)
-    return np.where(ranks > 0, ranks - 1 + block.vocabulary.starts[:-1], -1)
-
-
 def consensus_by_item(labels: Any, ensemble: Ensemble) -> np.ndarray:
     """The mean co-association of each sample with the other samples of each cluster."""
-    from scipy.sparse import csr_matrix
-
     numbers, names = numbered_on(ensemble, labels)
-    tables = tables_of(numbers, len(names), ensemble)
-    k, weights = tables.n_rows, ensemble.weights / ensemble.weights.max()
-    check_memory(32 * len(numbers) * k, f"The consensus of each sample with {k:,} clusters")
-    rows, columns, counts = tables.cells
-    shared = csr_matrix(
-        (counts * weights[tables.cell_tables], (columns, rows)), (tables.starts[-1], k)
-    )
-    slots = np.concatenate(list(ensemble.source.map(_slots)))
-    voted = slots >= 0
-    bounds = np.append(0, voted.sum(axis=1).cumsum())
-    one_hot = csr_matrix((np.ones(bounds[-1]), slots[voted], bounds), (len(slots), shared.shape[0]))
-    own = np.asarray(numbers)[:, None] == np.arange(k)
-    itself = own * np.einsum("ij,j->i", voted, weights)[:, None]
-    together = (one_hot @ shared).toarray() - itself
-    both = np.einsum("ij,jk->ik", voted, weights[:, None] * tables.row_sums) - itself
-    shares = np.divide(together, both, out=own.astype(float), where=both > 1e-12 * itself)
-    return in_order_of(labels, ensemble, shares.clip(0, 1)[:, names.argsort()])
+    n, k, weights = len(numbers), len(names), ensemble.weights / ensemble.weights.max()
+    # Stored or named samples take a second copy.
+    check_memory(16 * n * k, f"The consensus of each sample with {k:,} clusters")
+    places = np.append(names.argsort().argsort(), -1).astype(np.int32)[np.asarray(numbers)]
+    tables = tables_of(places, k, ensemble)
+    labelled = weights[:, None] * tables.row_sums
+    rate = partial(
+        _rate_items, cells=tables.cells, weights=weights,
+        labelled=np.vstack([labelled, labelled.sum(axis=0)]),
+    )  # fmt: skip
+    parts = list(ensemble.source.map(rate, places))
+    return in_order_of(labels, ensemble, parts[0] if len(parts) == 1 else np.concatenate(parts))
+
+
+def _rate_items(
+    block: Block, labels: np.ndarray, cells: Cells, weights: np.ndarray, labelled: np.ndarray
+) -> np.ndarray:
+    bounds = cells.columns.searchsorted(np.arange(len(block.slots) + 1, dtype=np.int32))
+    spans, out = np.zeros((block.n_slots, 2), np.int64), np.empty((len(block), labelled.shape[1]))
+    spans[block.slots] = np.column_stack([bounds[:-1], bounds[1:]])
+    for rows in chunks(len(block), labelled.size):
+        _kernels.items.item_consensus(
+            block.codes[rows], block.offsets, weights, spans, cells.rows, cells.values, labelled,
+            labels[rows], out[rows], threads_for(len(out[rows]) * labelled.size),
+        )  # fmt: skip
+    return out

@@ -3,6 +3,7 @@
 Either import takes as long as reading a large file.
 """
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
@@ -33,11 +34,10 @@ def arrow_of(values: np.ndarray) -> Any:
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
 
 
-def reader_of(content: bytes) -> Any:
-    """Over a copy: an Arrow thread that lets go of a Python object at exit aborts the process."""
-    buffer = pa.allocate_buffer(len(content))
-    memoryview(buffer).cast("B")[:] = content
-    return pa.BufferReader(buffer)
+def buffer_of(pieces: Iterable[bytes], most: int) -> Any:
+    """A copy: an Arrow thread that lets go of a Python object at exit aborts the process."""
+    writer = pa.FixedSizeBufferWriter(buffer := pa.allocate_buffer(most))
+    return buffer.slice(0, sum(map(writer.write, pieces)))
 
 
 def may_contain(texts: Any, letters: str) -> bool:

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from .._data import parquet
 from .._features.sites import SiteReport
-from ._arrow import reader_of
+from ._arrow import buffer_of
 from ._ids import join, take_ids
 from ._table import Reading, Table, by_name
 from ._text import read_text
@@ -29,7 +29,11 @@ def joined(tables: list[Table], reading: Reading, known_ids: Any = None) -> Tabl
     """The chosen columns of all files, on common rows. `known_ids` help to find the id columns."""
     take_ids(tables, reading.ids, known_ids)
     ids, counts = join(tables), Counter(name for table in tables for name in table.columns)
-    names = [table.prefix * (counts[name] > 1) + name for table in tables for name in table.columns]
+    names = [
+        table.prefix + name if counts[name] > 1 else name
+        for table in tables
+        for name in table.columns
+    ]
     whole = Table(
         " + ".join(table.path for table in tables),
         by_name(names, [column for table in tables for column in table.columns.values()]),
@@ -81,7 +85,9 @@ def _read(path: str, shown: str, reading: Reading) -> Table | SiteReport:
     if content.startswith(b"PAR1"):
         from pyarrow.parquet import ParquetFile
 
-        return _parquet(shown, ParquetFile(reader_of(content)), reading)
+        return _parquet(
+            shown, ParquetFile(pa.BufferReader(buffer_of([content], len(content)))), reading
+        )
     if content.startswith(b"\x93NUMPY"):
         return _npy(shown, np.load(io.BytesIO(content)), reading)
     if content[:100].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):

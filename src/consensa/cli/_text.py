@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -11,9 +12,12 @@ from pyarrow import csv
 
 from .._tuning import FEWEST_UNASKED_IDS
 from . import _layout as layout
-from ._arrow import reader_of
+from ._arrow import buffer_of
 from ._cells import is_blank
 from ._table import Reading, Table, by_name
+
+_PIECE = 1 << 16
+_WHOLE_NUMBERS = re.compile(r"(?!.*,0\d)[\d,-]*")
 
 
 def read_text(path: str, content: bytes, reading: Reading) -> Table:
@@ -37,24 +41,26 @@ def read_text(path: str, content: bytes, reading: Reading) -> Table:
 
 
 def _samples_in_rows(text: str, mark: str, top: int, rows: list[Any], reading: Reading) -> Any:
-    header, named = _has_header(rows, reading), reading.named
+    header, named = _has_header(rows, reading), replace(reading, columns=(), drop=()).named
     names = [name.strip() for name in rows[0]] if header else None
     if not (body := [row for row in rows[header:] if len(row) == len(rows[0])]):
         raise ValueError("the file has a header but no samples")
     line, _ = next(islice(layout.read_rows(text, mark), top + header, None))
     if header and [i for i, row in enumerate(body) if not "".join(row).strip(" -=()[]")] == [0]:
         raise ValueError(f"line {line + 1} has only dashes, and may be no sample: remove it")
-    content = text[next(islice(layout.LINE.finditer(text), line, None)).start() :].encode()
+    start = next(islice(layout.LINE.finditer(text), line, None)).start()
     # Labels are read fastest as numbers; but in ids and paths, 007 is not 7.
     are_labels = [
         name not in named
         and len(set(cells)) < len(cells)
-        and re.fullmatch(r"(?!.*,0\d)[\d,-]*", ",".join(("", *cells)))
+        and _WHOLE_NUMBERS.fullmatch(",".join(("", *cells)))
         for name, cells in by_name(names, list(zip(*body, strict=True))).items()
     ]
     with suppress(pa.ArrowInvalid):
-        return names, _parse(content, mark, [pa.int32() if x else pa.string() for x in are_labels])
-    return names, _parse(content, mark, [pa.string()] * len(are_labels), lenient=True)
+        return names, _parse(
+            text, start, mark, [pa.int32() if x else pa.string() for x in are_labels]
+        )
+    return names, _parse(text, start, mark, [pa.string()] * len(are_labels), lenient=True)
 
 
 def _has_header(rows: list[Any], reading: Reading) -> bool:
@@ -65,9 +71,12 @@ def _has_header(rows: list[Any], reading: Reading) -> bool:
     return header
 
 
-def _parse(content: bytes, mark: str, types: list[Any], lenient: bool = False) -> list[Any]:
+def _parse(text: str, start: int, mark: str, types: list[Any], lenient: bool = False) -> list[Any]:
     """Only a `lenient` read calls back into Python, and so it alone goes without threads."""
-    named, odd_rows, quoted = by_name(None, types), [], b'"' in content
+    named, odd_rows, quoted = by_name(None, types), [], text.find('"', start) >= 0
+    # Piece by piece, as a whole copy would take as long as the parsing.
+    pieces = (text[at : at + _PIECE].encode() for at in range(start, len(text), _PIECE))
+    content = buffer_of(pieces, len(text) * (1 if text.isascii() else 4))
 
     def skip(row: Any) -> str:
         if row.text.strip(f' \t"\x1a{mark}'):
@@ -76,14 +85,18 @@ def _parse(content: bytes, mark: str, types: list[Any], lenient: bool = False) -
 
     size, handler = max(1 << 20, 256 * len(types)), skip if lenient else None
     columns = csv.read_csv(
-        reader_of(content),
+        pa.BufferReader(content),
         csv.ReadOptions(use_threads=not lenient, column_names=list(named), block_size=size),
         csv.ParseOptions(delimiter=mark, newlines_in_values=quoted, invalid_row_handler=handler),
         csv.ConvertOptions(column_types=named, null_values=[""]),
     ).columns
     if odd_rows:
         raise _ragged(odd_rows[0].text, odd_rows[0].actual_columns, len(types))
-    if quoted and "\n" in str(last := columns[-1][-1]) and not content.rstrip().endswith(b'"'):
+    if (
+        quoted
+        and "\n" in str(last := columns[-1][-1])
+        and not text.rstrip(" \t\n\r\v\f").endswith('"')
+    ):
         raise ValueError(f"the quote before {str(last)[:20]!r} is never closed")
     return columns
 

@@ -13,11 +13,13 @@ import pyarrow as pa
 import pyarrow.csv
 
 from .._files import atomic_write, check_writable
+from .._threads import in_threads, threads_for
 from ._arrow import arrow_of, may_contain, pc
 
 _SIGNS = "=+-@\N{FULLWIDTH EQUALS SIGN}"
 _FORMULA = r"['\s\pZ]*[=+\-@\x{ff1d}]"
 _SIGNED_NUMBER = r"^[+-][0-9.]+$"
+_PIECE = 1 << 16
 _PARQUET = (".parquet", ".pq")
 TABLES = (".csv", ".tsv", ".tab", ".gz", *_PARQUET)
 LABELS = (*TABLES, ".npy")
@@ -145,7 +147,15 @@ def write_table(path: str | None, columns: dict[str, Any], raw_ids: bool = False
     options = pyarrow.csv.WriteOptions(
         include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none"
     )
+    table = pa.Table.from_arrays(list(columns.values()), list(columns))
+
+    def as_text(start: int) -> Any:
+        pyarrow.csv.write_csv(table.slice(start, _PIECE), sink := pa.BufferOutputStream(), options)
+        return sink.getvalue()
+
+    # Arrow spells out numbers on one thread.
+    starts, n_threads = range(0, len(table), _PIECE), threads_for(8 * len(table))
     with destination(path) as file:
         file.write((separator.join(columns) + "\n").encode())
-        table = pa.Table.from_arrays(list(columns.values()), list(columns))
-        pyarrow.csv.write_csv(table, file, options)
+        for first in range(0, len(starts), 4 * n_threads):
+            file.writelines(in_threads(as_text, starts[first:][: 4 * n_threads], n_threads))

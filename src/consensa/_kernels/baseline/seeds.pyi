@@ -8,5 +8,7 @@ def spread_seeds(
     mass: ndarray,
     draws: ndarray,
     nearest: ndarray,
-    most: int = 0,
+    most: int = ...,
+    batch: int = ...,
+    n_threads: int = ...,
 ) -> int: ...
