@@ -1,6 +1,6 @@
 """The latent class model's chances, from the cells of its counts, and how well it fits."""
 
-from libc.math cimport INFINITY, exp, fmax, fmin, log, round
+from libc.math cimport INFINITY, exp, floor, fmax, fmin, log, round
 from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
@@ -181,6 +181,8 @@ def stray_cells(
     cdef Py_ssize_t j, c, first, stop = 0
     cdef int64_t[::1] totals = zeros(k, INT64), largest = zeros(k, INT64)
     cdef double others, drawn, log_missed, filled = 0, expected = 0, strays = 0
+    # A draw stands for a whole number of samples, so for this many or one more.
+    cdef double least = max(floor(unit), 1.0)
     for j in range(starts.shape[0] - 1):
         first, others = stop, starts[j + 1] - starts[j] - 1
         while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
@@ -188,12 +190,12 @@ def stray_cells(
             totals[c] += counts[stop]
             largest[c] = max(largest[c], counts[stop])
             # A row that stands for less than a draw fills only part of a cell.
-            filled += min(counts[stop] / unit, 1.0)
+            filled += min(counts[stop] / least, 1.0)
             stop += 1
         log_missed = log(1 - 1 / others) if others > 1 else -INFINITY
         for c in range(k if stop > first else 0):
             drawn = (totals[c] - largest[c]) / unit
-            filled -= min(largest[c] / unit, 1.0) + min(drawn, 1.0)
+            filled -= min(largest[c] / least, 1.0) + min(drawn, 1.0)
             strays += totals[c] - largest[c]
             if drawn > 1:
                 expected += others * (1 - exp(drawn * log_missed)) - 1

@@ -2,7 +2,7 @@
 
 # --- Limits
 
-# Seeding and linkage hold a matrix of clusters by clusters: 1 GB at twice this many.
+# Trees hold a matrix of clusters by clusters: about 1 GB at this many.
 MOST_CLUSTERS = 8192
 # The dense table H'H of this many base clusters takes 72 MB.
 MOST_DENSE_OVERLAPS = 3000
@@ -60,6 +60,8 @@ WORK_FOR_STARTS = 200_000_000
 WORK_FOR_SEED_BATCHES, SEED_BATCH = 50_000_000, 24
 # Among the seeds for more clusters, a noisy row's nearest is often a wrong one.
 SETTLE_SEEDS_ABOVE = 32
+# Their matrix takes 270 MB. To link only the groups that meet is then faster, and nearly as good.
+MOST_SEEDS_IN_MATRIX = 8200
 # A row is held in place if the agreement is under so many times its own part in the shares.
 OWN_VOTES = 6
 # As START_ROWS, for k-means.

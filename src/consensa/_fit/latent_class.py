@@ -43,8 +43,9 @@ class LatentClassFit:
         # Each share is taken less its member's mean, without filling the table.
         means = 1 / vocabulary.n_labels[vocabulary.owners]
         toward = np.bincount(cells.rows, cells.values * (weights * means)[cells.columns], self.k)
-        products += (weights * means**2).sum() - toward - toward[:, None]
-        return Tree.by_cosine(products.round(9), np.ones(self.k))
+        products += (weights * means**2).sum() - toward
+        products -= toward[:, None]
+        return Tree.by_cosine(products.round(9, out=products), np.ones(self.k))
 
     @cached_property
     def n_distinct(self) -> int:

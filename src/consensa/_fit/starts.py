@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _tuning
-from .._checks import check_memory
 from .._data.cells import Counts
 from .._data.coreset import Coreset
 from .._solvers.restarts import Run, best_of
+from .agglomeration import majority_clusters
 from .groups import settle
 from .job import Job
 from .loop import Fit, converge
@@ -37,13 +37,17 @@ def seeded_partition(coreset: Coreset, k: int, rng: np.random.Generator) -> Seed
     Seeding k groups directly nearly always misses some cluster once k is large.
     """
     n_seeds = min(2 * k + 4, len(coreset))
-    check_memory(4 * n_seeds**2, f"Seeding {k:,} clusters")
     groups, n_groups = coreset.pairs.spread(rng.random(n_seeds))
     if k > _tuning.SETTLE_SEEDS_ABOVE and n_groups > k:
         # Among so many seeds, a noisy row's nearest is often a wrong one.
         groups, n_groups = settle(coreset, groups, n_groups)
     if n_groups <= k:
         return Seeded(groups)
+    if n_groups > _tuning.MOST_SEEDS_IN_MATRIX:
+        merged, _ = majority_clusters(
+            coreset.block, coreset.weights, k=k, start=groups, exact=False
+        )
+        return Seeded(merged)
     cells, sizes = coreset.block.count(groups, n_groups)
     # To share a large base cluster says less than to share a small one.
     cells = cells.with_values(cells.values / np.sqrt(coreset.sizes)[cells.columns])

@@ -130,7 +130,7 @@ def _given(job: Job, start: Start) -> np.ndarray:
 def _fit(job: Job, loss: str, start: Start) -> Fit:
     coreset, rng, bound = job.coreset, job.rng(), job.k
     n_labels = np.minimum(np.sort(coreset.block.vocabulary.n_labels), bound)
-    work = coreset.block.codes.size * int(n_labels[-1])
+    usual, work = int(n_labels[len(n_labels) // 2]), coreset.block.codes.size * int(n_labels[-1])
     is_large = work > _tuning.MEDIAN_WORK_FOR_ONE_START or are_many(coreset, int(n_labels[-1]))
     affordable = np.clip(_tuning.MEDIAN_WORK_FOR_STARTS // work, _tuning.MEDIAN_RECURRENCES, 32)
     n_init = start.n_init or (1 if is_large else int(affordable))
@@ -139,13 +139,18 @@ def _fit(job: Job, loss: str, start: Start) -> Fit:
         if start.init is not None:
             return Seeded(_given(job, start))
         if attempt == 0 and is_large:
+            if (
+                not are_many(coreset, usual)
+                and (seeded := seeded_partition(coreset, usual, rng)).is_plain
+            ):
+                return seeded
             clusters = linked(coreset, None)
             return Seeded(clusters if clusters.max() < bound else linked(coreset, bound))
         if attempt % 4 == 1:
             return Seeded(np.full(len(coreset), -1, np.int32))
         if attempt == 3:
             return Seeded(np.zeros(len(coreset), np.int32))
-        k = int(n_labels[len(n_labels) // 2] if attempt == 0 else rng.choice(n_labels))
+        k = usual if attempt == 0 else int(rng.choice(n_labels))
         if are_many(coreset, k):
             return Seeded(linked(coreset, k))
         return seeded_partition(coreset, k, rng)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _kernels
+from .._threads import chunks
 
 
 class Nodes(NamedTuple):
@@ -36,7 +37,11 @@ class Tree:
         """Average linkage on 1 - cosine, from the upper triangle of the inner products."""
         lengths = np.sqrt(np.abs(products.diagonal())) + 1e-100
         # Rounded, so that no merge hangs on the last bits of a BLAS call.
-        return cls.grow((1 - products / np.outer(lengths, lengths)).clip(0, 2).round(9), sizes)
+        distance = np.empty(products.shape, np.float32)
+        for rows in chunks(len(products), 1000 * len(products)):
+            cosines = products[rows, rows.start :] / np.outer(lengths[rows], lengths[rows.start :])
+            distance[rows, rows.start :] = (1 - cosines).clip(0, 2).round(9)
+        return cls.grow(distance, sizes)
 
     def nodes(self, item_sizes: np.ndarray) -> Nodes:
         return Nodes(*_kernels.linkage.nodes(self.merges, item_sizes.astype(np.float64)))
