@@ -33,6 +33,7 @@ cdef extern from *:
     #endif
     """
     void prefetch_once(size_t address) noexcept nogil
+    bint unlikely(bint) noexcept nogil  # Cython's own macro
 
 cdef object ndarray = np.ndarray, memmap = np.memmap
 
@@ -128,11 +129,18 @@ cdef void guess_range(Vector* vector, Py_ssize_t n) noexcept nogil:
         vector.highest += margin
 
 
+cdef inline void count_one(count_t* counts, uint32_t cell, uint32_t* carries) noexcept nogil:
+    """A byte that overflows lists its cell in `carries`, whose first entry is their number."""
+    counts[cell] += 1
+    if count_t is uint8_t and unlikely(counts[cell] == 0):
+        carries[0] += 1
+        carries[carries[0]] = cell
+
+
 cdef bint count_block(
     const Vector* a, const Vector* b, Py_ssize_t start, Py_ssize_t stop, count_t* counts,
     uint32_t* carries,
 ) noexcept nogil:
-    """A byte that overflows lists its cell in `carries`, whose first entry is their number."""
     cdef int64_t buffer_a[TILE]
     cdef int64_t buffer_b[TILE]
     cdef uint32_t cells[TILE]
@@ -141,7 +149,7 @@ cdef bint count_block(
     cdef uint64_t row, column, bits, span_a = span(a), span_b = span(b)
     cdef uint64_t low_a = a.lowest, low_b = b.lowest
     cdef uint32_t width = span_b + 1
-    cdef Py_ssize_t i, size, stride_a = a.stride, stride_b = b.stride
+    cdef Py_ssize_t i, line, size, stride_a = a.stride, stride_b = b.stride
     cdef size_t next_a, next_b
     while start < stop:
         next_a = <size_t>a.data + (start + 2 * TILE) * stride_a
@@ -156,16 +164,16 @@ cdef bint count_block(
             cells[i] = <uint32_t>row * width + <uint32_t>column
         if bits >> 63:
             return False
-        for i in range(size):
-            counts[cells[i]] += 1
-            if count_t is uint8_t:
-                if counts[cells[i]] == 0:
-                    carries[0] += 1
-                    carries[carries[0]] = cells[i]
-                if i % 8 == 0:
-                    # Labels stream in while the table is busy, and do not push it out.
-                    prefetch_once(next_a + i * stride_a)
-                    prefetch_once(next_b + i * stride_b)
+        if count_t is uint8_t and size == TILE:
+            for line in range(TILE // 8):
+                # Labels stream in while the table is busy, and do not push it out.
+                prefetch_once(next_a + 8 * line * stride_a)
+                prefetch_once(next_b + 8 * line * stride_b)
+                for i in range(8):
+                    count_one(counts, cells[8 * line + i], carries)
+        else:
+            for i in range(size):
+                count_one(counts, cells[i], carries)
         start += size
     return True
 

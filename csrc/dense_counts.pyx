@@ -94,28 +94,51 @@ def count(
     return found[0, :size].reshape(k, n_slots)
 
 
-def occupied(const int64_t[:, ::1] counts, const int64_t[::1] offsets, const int64_t[::1] slots):
-    """Return the rows, columns and values in counts[:, slots] that are not 0, and the sizes."""
-    cdef Py_ssize_t i, column, found = 0, k = counts.shape[0]
+cdef inline void gather_columns(
+    const int64_t* counts, Py_ssize_t n_slots, const int64_t* slots, Py_ssize_t first,
+    Py_ssize_t stop, const int64_t* places, int32_t* rows, int32_t* columns, int64_t* values,
+) noexcept nogil:
+    cdef Py_ssize_t i, column, at
     cdef int64_t value
+    for column in range(first, stop):
+        i, at = 0, places[column]
+        while at < places[column + 1]:
+            value = counts[i * n_slots + slots[column]]
+            rows[at], columns[at], values[at] = i, column, value
+            i, at = i + 1, at + (value != 0)
+
+
+def occupied(
+    const int64_t[:, ::1] counts, const int64_t[::1] offsets, const int64_t[::1] slots,
+    int n_threads,
+):
+    """Return the rows, columns and values in counts[:, slots] that are not 0, and the sizes."""
+    cdef Py_ssize_t i, column, k = counts.shape[0], n_slots = counts.shape[1], n = slots.shape[0]
     sums = zeros(k, INT64)
-    cdef int64_t[::1] sizes = sums
+    cdef int64_t[::1] sizes = sums, work = zeros(n_slots + n + 1, INT64)
+    cdef int64_t* filled = &work[0]
+    cdef int64_t* places = &work[n_slots]
     for i in range(k):
-        for column in range(counts.shape[1]):
-            found += counts[i, column] != 0
+        for column in range(n_slots):
+            filled[column] += counts[i, column] != 0
         for column in range(offsets[1]):
             sizes[i] += counts[i, column]
-    cells = empty(found + 1, INT32), empty(found + 1, INT32), empty(found + 1, INT64)
+    for column in range(n):
+        places[column + 1] = places[column] + filled[slots[column]]
+    cells = empty(places[n], INT32), empty(places[n], INT32), empty(places[n], INT64)
     cdef int32_t[::1] rows = cells[0], columns = cells[1]
     cdef int64_t[::1] values = cells[2]
-    found = 0
-    with nogil:
-        for column in range(slots.shape[0]):
-            for i in range(k):
-                value = counts[i, slots[column]]
-                rows[found], columns[found], values[found] = i, column, value
-                found += value != 0
-    return (cells[0][:found], cells[1][:found], cells[2][:found]), sums
+    if places[n] and n_threads == 1:
+        gather_columns(
+            &counts[0, 0], n_slots, &slots[0], 0, n, places, &rows[0], &columns[0], &values[0]
+        )
+    elif places[n]:
+        for i in prange(n_threads, nogil=True, num_threads=n_threads):
+            gather_columns(
+                &counts[0, 0], n_slots, &slots[0], i * n // n_threads, (i + 1) * n // n_threads,
+                places, &rows[0], &columns[0], &values[0],
+            )
+    return cells, sums
 
 
 cdef void overlap_member(

@@ -1,9 +1,12 @@
 """The latent class model's chances, from the cells of its counts, and how well it fits."""
 
+from cython.parallel cimport prange
 from libc.math cimport INFINITY, exp, floor, fmax, fmin, log, round
 from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
+
+from codes cimport first_cell
 
 cdef object empty = np.empty, zeros = np.zeros
 cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
@@ -12,62 +15,61 @@ cdef object INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 def denoise(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
     const int64_t[::1] starts, const double[::1] weights, const int64_t[:, ::1] totals,
-    const int64_t[:, ::1] modes, double prior,
+    const int64_t[:, ::1] modes, double prior, int n_threads,
 ):
     """Pull the counts of stray labels toward even noise, as far as they look like it.
 
     `prior` is the pseudo-count. Return the cells' new counts, each base cluster's share of its
     member's noise, and the amount[member, cluster] of noise to add to all cells in those shares.
     """
-    cdef Py_ssize_t i, j, c, base, stop, first = 0, m = totals.shape[0], k = totals.shape[1]
+    cdef Py_ssize_t i, j, c, base, stop, first, m = totals.shape[0], k = totals.shape[1]
     found = empty(rows.shape[0]), zeros(starts[m]), zeros((m, k))
     cdef double[::1] kept = found[0], rates = found[1], seen = zeros(starts[m])
-    cdef double[:, ::1] amounts = found[2]
-    cdef double strays, total, squares, rate, gaps, observed = 0, by_chance = 0
-    for j in range(m):
-        stop, total = first, 0
-        while stop < rows.shape[0] and columns[stop] < starts[j + 1]:
-            if modes[j, rows[stop]] == stop:
-                strays = totals[j, rows[stop]] - counts[stop]
-                total += strays
-                seen[columns[stop]] -= strays
+    cdef double[:, ::1] amounts = found[2], sums = empty((m, 2))
+    cdef double strays, total, squares, rate, gaps, expected
+    for j in prange(m, nogil=True, num_threads=n_threads):
+        first, stop, total = first_cell(columns, starts[j]), first_cell(columns, starts[j + 1]), 0
+        for i in range(first, stop):
+            if modes[j, rows[i]] == i:
+                strays = totals[j, rows[i]] - counts[i]
+                total = total + strays
+                seen[columns[i]] -= strays
             else:
-                rates[columns[stop]] += counts[stop]
-            stop += 1
+                rates[columns[i]] += counts[i]
         # A label's rate is judged among the strays of the clusters where it is not the mode.
         strays, total, squares = total, 0, 0
         for base in range(starts[j], starts[j + 1]):
             rates[base] = (rates[base] + 0.5 * prior) / (seen[base] + strays + prior)
-            total += rates[base]
+            total = total + rates[base]
         for base in range(starts[j], starts[j + 1]):
             rates[base] /= total
-            squares += rates[base] * rates[base]
-        gaps = 0
+            squares = squares + rates[base] * rates[base]
+        gaps, expected = 0, 0
         for c in range(k):
             i = modes[j, c]
             if i >= 0 and totals[j, c] > counts[i]:
                 strays, rate = totals[j, c] - counts[i], rates[columns[i]]
                 amounts[j, c] = strays / (1 - rate)
                 total = amounts[j, c] * amounts[j, c] * (squares - rate * rate)
-                gaps += total
-                by_chance += prior * weights[j] * (strays - total / strays)
+                gaps = gaps + total
+                expected = expected + (strays - total / strays)
         for i in range(first, stop):
             if modes[j, rows[i]] != i:
-                gaps += counts[i] * (counts[i] - 2 * amounts[j, rows[i]] * rates[columns[i]])
-        observed += weights[j] * gaps
-        first = stop
+                gaps = gaps + counts[i] * (counts[i] - 2 * amounts[j, rows[i]] * rates[columns[i]])
+        sums[j, 0], sums[j, 1] = gaps, expected
 
-    cdef double pull = 0
+    cdef double pull = 0, observed = 0, by_chance = 0
+    for j in range(m):
+        observed += weights[j] * sums[j, 0]
+        by_chance += prior * weights[j] * sums[j, 1]
     if by_chance > 1e-6:
         pull = round(100 * fmin(by_chance / fmax(observed, 1e-6), 1)) / 100
-    j = 0
-    for i in range(rows.shape[0]):
-        while columns[i] >= starts[j + 1]:
-            j += 1
-        if modes[j, rows[i]] == i:
-            kept[i] = counts[i] - pull * amounts[j, rows[i]] * rates[columns[i]]
-        else:
-            kept[i] = counts[i] * (1 - pull)
+    for j in prange(m, nogil=True, num_threads=n_threads):
+        for i in range(first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])):
+            if modes[j, rows[i]] == i:
+                kept[i] = counts[i] - pull * amounts[j, rows[i]] * rates[columns[i]]
+            else:
+                kept[i] = counts[i] * (1 - pull)
     return found[0], found[1], found[2] * pull
 
 

@@ -1,6 +1,6 @@
 """Turn the cells of counts[cluster, base cluster] into votes.
 
-`owners` gives each base cluster's member, and totals[member, cluster] the labels that it gives.
+`starts` gives each member's first base cluster, and totals[member, cluster] the labels it gives.
 """
 
 from cython.parallel cimport prange, threadid
@@ -17,11 +17,15 @@ cdef object INT64 = np.dtype(np.int64)
 
 def member_totals(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
-    const int64_t[::1] owners, int64_t[:, ::1] totals,
+    const int64_t[::1] starts, Py_ssize_t k, int n_threads,
 ):
-    cdef Py_ssize_t i
-    for i in range(rows.shape[0]):
-        totals[owners[columns[i]], rows[i]] += counts[i]
+    found = zeros((starts.shape[0] - 1, k), INT64)
+    cdef int64_t[:, ::1] totals = found
+    cdef Py_ssize_t i, j
+    for j in prange(totals.shape[0], nogil=True, num_threads=n_threads):
+        for i in range(first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])):
+            totals[j, rows[i]] += counts[i]
+    return found
 
 
 def shares(
@@ -103,34 +107,43 @@ def silence_minor(
 
 def modes(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
-    const int64_t[::1] owners, int64_t[:, ::1] out,
+    const int64_t[::1] starts, Py_ssize_t k, int n_threads,
 ):
-    """Write to out[member, cluster], all -1, its largest cell, the first of equals."""
-    cdef Py_ssize_t i
-    cdef int64_t* mode
-    for i in range(rows.shape[0]):
-        mode = &out[owners[columns[i]], rows[i]]
-        if mode[0] < 0 or counts[i] > counts[mode[0]]:
-            mode[0] = i
+    """Return places[member, cluster]: its largest cell, the first of equals, or -1."""
+    found = np.full((starts.shape[0] - 1, k), -1, INT64)
+    cdef int64_t[:, ::1] places = found
+    cdef Py_ssize_t i, j
+    for j in prange(places.shape[0], nogil=True, num_threads=n_threads):
+        for i in range(first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])):
+            if places[j, rows[i]] < 0 or counts[i] > counts[places[j, rows[i]]]:
+                places[j, rows[i]] = i
+    return found
 
 
 def agreement(
     const int32_t[::1] rows, const int32_t[::1] columns, const int64_t[::1] counts,
     const int32_t[::1] vote_rows, const int32_t[::1] vote_columns, const double[::1] votes,
-    const int64_t[::1] owners, const double[::1] weights,
+    const int64_t[::1] starts, const double[::1] weights, int n_threads,
 ):
     """The weighted mean of the votes that the samples' labels give to their own clusters."""
-    cdef Py_ssize_t i, vote = 0
-    cdef double mass, total = 0, agreeing = 0
-    for i in range(rows.shape[0]):
-        mass = counts[i] * weights[owners[columns[i]]]
-        total += mass
-        while vote < votes.shape[0] and (
-            place_of(vote_rows[vote], vote_columns[vote]) <= place_of(rows[i], columns[i])
-        ):
-            if vote_columns[vote] == columns[i] and vote_rows[vote] == rows[i]:
-                agreeing += mass * votes[vote]
-            vote += 1
+    cdef Py_ssize_t i, j, vote
+    cdef double[:, ::1] sums = empty((weights.shape[0], 2))
+    cdef double total, agreeing
+    for j in prange(weights.shape[0], nogil=True, num_threads=n_threads):
+        vote, total, agreeing = first_cell(vote_columns, starts[j]), 0, 0
+        for i in range(first_cell(columns, starts[j]), first_cell(columns, starts[j + 1])):
+            total = total + counts[i]
+            while vote < votes.shape[0] and (
+                place_of(vote_rows[vote], vote_columns[vote]) <= place_of(rows[i], columns[i])
+            ):
+                if vote_columns[vote] == columns[i] and vote_rows[vote] == rows[i]:
+                    agreeing = agreeing + counts[i] * votes[vote]
+                vote = vote + 1
+        sums[j, 0], sums[j, 1] = total, agreeing
+    total = agreeing = 0
+    for j in range(weights.shape[0]):
+        total += weights[j] * sums[j, 0]
+        agreeing += weights[j] * sums[j, 1]
     return agreeing / total if total else 0.0
 
 

@@ -140,7 +140,9 @@ class Block:
         """Count int32 labels in -1..n_clusters - 1, or only their change since `before`."""
         if n_clusters * self.n_slots <= self.codes.size + _tuning.SMALL_TABLE:
             table = self.count_slots(labels, n_clusters, before)
-            cells, sizes = _kernels.dense_counts.occupied(table, self.offsets, self.slots)
+            cells, sizes = _kernels.dense_counts.occupied(
+                table, self.offsets, self.slots, threads_for(2 * table.size)
+            )
         else:
             order, bounds = _kernels.sparse_counts.sort_rows(labels, before, n_clusters)
             cells, sizes = _kernels.sparse_counts.tabulate(

@@ -85,8 +85,7 @@ def _exactly(
 ) -> tuple[np.ndarray, np.ndarray]:
     cells = block.count(groups, count).cells
     members = block.vocabulary.owners[cells.columns]
-    totals = np.zeros((len(weights), count), np.int64)
-    _kernels.rules.member_totals(*cells, block.vocabulary.owners, totals)
+    totals = _kernels.rules.member_totals(*cells, block.vocabulary.starts, count, 1)
     roots = np.sqrt(weights)
     spread = totals.T * roots
     agreeing = cells.with_values(cells.values * roots[members]).products(count)

@@ -8,7 +8,7 @@ from .._data.cells import Cells, occupied_cells
 from .._data.coreset import Coreset
 from .._data.pairs import Pairs
 from .._data.vocabulary import starts_of
-from .groups import group_rows
+from .groups import group_rows, settle
 from .job import Job
 from .many_clusters import are_many, linked
 from .rules import member_totals
@@ -28,6 +28,8 @@ def leaf_groups(job: Job) -> np.ndarray:
     most = max(most, job.k + 2 * min(job.k, _tuning.LINKAGE_LEAF_GROUPS))
     check_memory(9 * most**2, f"A tree of {most:,} groups")
     groups, n_groups = group_rows(bulk.part, most, job.rng())
+    if job.k > _tuning.SETTLE_SEEDS_ABOVE:
+        groups, n_groups = settle(bulk.part, groups, n_groups)
     specks = by_falling_size(bulk.specks(), coreset)[0]
     return np.where((specks >= 0) & (specks < job.k), n_groups + specks, bulk.spelt_out(groups))
 

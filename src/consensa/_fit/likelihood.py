@@ -9,7 +9,7 @@ from .. import _kernels
 from .._data.cells import Cells, Counts
 from .._data.voters import Voters
 from .._model.votes import Votes
-from .rules import member_totals, mode_cells
+from .rules import member_totals, mode_cells, threads_by_member
 
 
 class LogChances(NamedTuple):
@@ -57,13 +57,9 @@ def likelihoods(counts: Counts, voters: Voters, prior: float = 1) -> Votes:
     """
     totals = member_totals(counts, voters)
     kept, rates, noise = _kernels.latent.denoise(
-        *counts.cells,
-        voters.vocabulary.starts,
-        voters.weights,
-        totals,
-        mode_cells(counts, voters),
-        prior,
-    )
+        *counts.cells, voters.vocabulary.starts, voters.weights, totals, mode_cells(counts, voters),
+        prior, threads_by_member(counts.cells, len(totals)),
+    )  # fmt: skip
     chances = _smoothed(
         counts.cells.with_values(kept), rates, noise + prior, totals + prior, voters
     )

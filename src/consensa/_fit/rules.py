@@ -13,38 +13,39 @@ from .._threads import threads_for
 Rule = Callable[[Counts, Voters], Votes]
 
 
+def threads_by_member(cells: Cells, n_members: int) -> int:
+    return min(threads_for(4 * len(cells.rows)), n_members)
+
+
+def _by_member(kernel: Callable[..., np.ndarray], counts: Counts, voters: Voters) -> np.ndarray:
+    cells, sizes = counts
+    n_threads = threads_by_member(cells, len(voters.weights))
+    return kernel(*cells, voters.vocabulary.starts, len(sizes), n_threads)
+
+
 def member_totals(counts: Counts, voters: Voters) -> np.ndarray:
     """totals[member, cluster]: the cluster's samples that the member labels."""
-    totals = np.zeros((len(voters.weights), len(counts.sizes)), np.int64)
-    _kernels.rules.member_totals(*counts.cells, voters.vocabulary.owners, totals)
-    return totals
+    return _by_member(_kernels.rules.member_totals, counts, voters)
 
 
 def mode_cells(counts: Counts, voters: Voters) -> np.ndarray:
     """places[member, cluster]: the cell of the member's most common label there, or -1."""
-    places = np.full((len(voters.weights), len(counts.sizes)), -1)
-    _kernels.rules.modes(*counts.cells, voters.vocabulary.owners, places)
-    return places
-
-
-def _by_member(kernel: Callable[..., np.ndarray], counts: Counts, voters: Voters) -> Cells:
-    cells, sizes = counts
-    n_threads = min(threads_for(4 * len(cells.rows)), len(voters.weights))
-    return cells.with_values(kernel(*cells, voters.vocabulary.starts, len(sizes), n_threads))
+    return _by_member(_kernels.rules.modes, counts, voters)
 
 
 def shares(counts: Counts, voters: Voters) -> Votes:
     """A label's vote for a cluster is its share of the labels that its member gives there."""
-    return Votes(_by_member(_kernels.rules.shares, counts, voters))
+    return Votes(counts.cells.with_values(_by_member(_kernels.rules.shares, counts, voters)))
 
 
 def modes(counts: Counts, voters: Voters) -> Votes:
     """A label votes for the clusters in which it is its member's most common."""
-    cells = _by_member(_kernels.rules.mark_modes, counts, voters)
+    cells = counts.cells.with_values(_by_member(_kernels.rules.mark_modes, counts, voters))
     return Votes(cells.where(cells.values > 0))
 
 
 def disagreement(counts: Counts, votes: Votes, voters: Voters) -> float:
     """The mean shortfall from 1 of the votes that samples get for their own cluster."""
-    owners = voters.vocabulary.owners
-    return 1 - _kernels.rules.agreement(*counts.cells, *votes.cells, owners, voters.weights)
+    starts, weights = voters.vocabulary.starts, voters.weights
+    n_threads = threads_by_member(counts.cells, len(weights))
+    return 1 - _kernels.rules.agreement(*counts.cells, *votes.cells, starts, weights, n_threads)

@@ -10,7 +10,7 @@ def count(
     n_threads: int,
 ) -> ndarray: ...
 def occupied(
-    counts: ndarray, offsets: ndarray, slots: ndarray
+    counts: ndarray, offsets: ndarray, slots: ndarray, n_threads: int
 ) -> tuple[tuple[ndarray, ndarray, ndarray], ndarray]: ...
 def overlaps(
     columns: ndarray, offsets: ndarray, repeats: ndarray | None, out: ndarray, n_threads: int

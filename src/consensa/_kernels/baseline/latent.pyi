@@ -9,6 +9,7 @@ def denoise(
     totals: ndarray,
     modes: ndarray,
     prior: float,
+    n_threads: int,
 ) -> tuple[ndarray, ndarray, ndarray]: ...
 def log_gains(
     rows: ndarray,

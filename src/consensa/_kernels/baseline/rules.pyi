@@ -1,8 +1,8 @@
 from numpy import ndarray
 
 def member_totals(
-    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, totals: ndarray
-) -> None: ...
+    rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, n_threads: int
+) -> ndarray: ...
 def shares(
     rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, n_threads: int
 ) -> ndarray: ...
@@ -12,8 +12,8 @@ def mark_modes(
 def temper(columns: ndarray, counts: ndarray, n_roots: int, votes: ndarray) -> None: ...
 def silence_minor(columns: ndarray, counts: ndarray, one_in: int, votes: ndarray) -> None: ...
 def modes(
-    rows: ndarray, columns: ndarray, counts: ndarray, owners: ndarray, out: ndarray
-) -> None: ...
+    rows: ndarray, columns: ndarray, counts: ndarray, starts: ndarray, k: int, n_threads: int
+) -> ndarray: ...
 def agreement(
     rows: ndarray,
     columns: ndarray,
@@ -21,8 +21,9 @@ def agreement(
     vote_rows: ndarray,
     vote_columns: ndarray,
     votes: ndarray,
-    owners: ndarray,
+    starts: ndarray,
     weights: ndarray,
+    n_threads: int,
 ) -> float: ...
 def widest_changes(
     rows_a: ndarray,
