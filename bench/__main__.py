@@ -6,7 +6,19 @@ from functools import partial
 
 import consensa as cs
 
-from . import families, guided, quality, results, scale, selection, speed, survey, threads, vertical
+from . import (
+    families,
+    growth,
+    guided,
+    quality,
+    results,
+    scale,
+    selection,
+    speed,
+    survey,
+    threads,
+    vertical,
+)
 from .cases import GROUPS
 
 SECTIONS = {
@@ -31,6 +43,7 @@ SECTIONS = {
     },
     "scale": {
         "memory": scale.report_memory,
+        "growth": growth.report,
         "overheads": scale.report_overheads,
         "stored": scale.report_stored,
         "dask": scale.report_dask,

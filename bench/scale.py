@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tempfile
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from sklearn.datasets import make_blobs
 import consensa as cs
 
 from .cases import EVERY_METHOD
-from .timing import milliseconds, print_table, seconds
+from .timing import milliseconds, peak_bytes, print_table, seconds
 from .workloads import planted
 
 _READ_AND_WRITE = """
@@ -27,11 +26,7 @@ csv.write_csv(table.select([0]).append_column("confidence", share), sys.argv[2])
 
 
 def peak_megabytes(call: Callable[[], Any]) -> str:
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 1e6:,.0f}"
+    return f"{peak_bytes(call) / 1e6:,.0f}"
 
 
 def _stored(folder: Path, millions: int) -> np.ndarray:

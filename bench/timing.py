@@ -1,6 +1,7 @@
-"""Time a call, and print tables as Markdown."""
+"""Measure a call, and print tables as Markdown."""
 
 import time
+import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 from typing import Any
@@ -21,6 +22,15 @@ def seconds(call: Callable[[], Any], budget: float = 0.4, rest: float = 0.15) ->
         call()
         times.append(time.perf_counter() - started)
     return median(times)
+
+
+def peak_bytes(call: Callable[[], Any]) -> int:
+    """The most that Python and NumPy hold at once during a call."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def milliseconds(time_taken: float) -> str:

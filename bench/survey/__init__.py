@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ..timing import milliseconds, print_table, seconds, times_faster
 from . import calls
-from .inputs import FEATURES, FORMS, GROWTH, SHAPES
+from .inputs import FEATURES, FORMS, SHAPES
 
 _N_SHOWN = 10
 _LARGE = 50_000
@@ -73,19 +73,10 @@ def cells(folder: Path) -> Iterator[Cell]:
             yield from _timed(name, jobs_on(*make(), folder))
 
 
-def _growth() -> Iterator[list[str]]:
-    times = [
-        [{job.name: seconds(job.call, 0.02, 0) for job in calls.methods(*make())} for make in pair]
-        for pair in GROWTH.values()
-    ]
-    for name in times[0][0]:
-        yield [name, *(f"{large[name] / small[name]:.1f}" for small, large in times)]
-
-
 def report() -> None:
     """All cells also go to the CSV file $CONSENSA_SURVEY, if that is set."""
     with warnings.catch_warnings(action="ignore"), tempfile.TemporaryDirectory() as folder:
-        found, growth = list(cells(Path(folder))), list(_growth())
+        found = list(cells(Path(folder)))
     if path := os.environ.get("CONSENSA_SURVEY"):
         with open(path, "w", newline="") as file:
             csv.writer(file).writerows([Cell._fields, *found])
@@ -104,4 +95,3 @@ def report() -> None:
         header,
         map(Cell.row, rivalled[: max(_N_SHOWN, len(lost))]),
     )
-    print_table("Survey: growth of the time when these quadruple", ["Method", *GROWTH], growth)

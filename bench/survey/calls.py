@@ -36,6 +36,8 @@ _OF_TWO = sorted(
     - {*_OF_FEATURES, *_OF_MEMBERS, *_OF_LABELS_AND_MEMBERS}
 )
 _MOST_CELLS = 20_000_000
+# Past this, most peers would take longer than all the rest of the survey.
+_MOST_ROWS_FOR_PEERS = 1_000_000
 
 
 class Job(NamedTuple):
@@ -48,6 +50,8 @@ class Job(NamedTuple):
 
 
 def _peers(names: list[str], *arguments: Any) -> dict[str, Call]:
+    if arguments[0].shape[0] > _MOST_ROWS_FOR_PEERS:
+        names = [name for name in names if name == "genieclust"]
     return {name: partial(f, *arguments) for name in names if (f := peers.load(name))}
 
 

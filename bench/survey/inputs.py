@@ -74,10 +74,3 @@ FEATURES = {
     "features, k = 300": _blobs(6000, 5, 300),
     "features, a frame": _blobs(5000, 12, 7, pd.DataFrame),
 }
-# Each pair quadruples the labels, or else the clusters.
-GROWTH = {
-    "n": [ensemble(n, 8, m=12) for n in (5e5, 2e6)],
-    "m": [ensemble(5000, 8, m=m) for m in (250, 1000)],
-    "k": [ensemble(6e4, k, m=12) for k in (250, 1000)],
-    "n and k": [ensemble(30 * k, k, m=12) for k in (500, 2000)],
-}

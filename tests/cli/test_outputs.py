@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.helpers import planted
+from tests.helpers import planted, same_partition
 
 LABELS, TRUTH = planted(60, 4, 3, 0.1)
 FRAME = pd.DataFrame(LABELS, columns=list("abcd"))
@@ -102,3 +102,10 @@ def test_standard_input_is_an_input_too(scratch):
         command = [sys.executable, "-m", "consensa", "combine", "-", "-o", "x.csv"]
         assert subprocess.run(command, stdin=file, capture_output=True).returncode == 2
     assert read("x.csv").equals(FRAME)
+
+
+def test_many_rows_are_written_whole_and_in_order(cli):
+    labels, truth = planted(600_001, 3, 4, 0)
+    pd.DataFrame(labels, columns=list("abc")).to_parquet("x.parquet")
+    cli("combine x.parquet -k 4 -o out.csv")
+    assert same_partition(read("out.csv")["label"], truth)

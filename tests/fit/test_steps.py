@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 import consensa as cs
-from consensa import _kernels
+from consensa import _kernels, _tuning
 from consensa._data.voters import Voters
 from consensa._fit.agreement import member_agreement
 from consensa._fit.likelihood import likelihoods
-from consensa._fit.rules import modes, shares
+from consensa._fit.rules import disagreement, member_totals, mode_cells, modes, shares
+from consensa._fit.tree_clusters import affinities
 from consensa._fit.workspace import Workspace
 from consensa._model.model import Model
+from consensa._threads import thread_limit
 from tests.helpers import messy, planted
 
 pytestmark = pytest.mark.kernel
@@ -101,3 +103,37 @@ def test_no_score_gains_more_than_the_bound(rule, seed):
     )
     change = after.packed(block, 0).scores(block) - before.packed(block, 0).scores(block)
     assert np.ptp(change, axis=1).max() <= after.most_gain(before, block.vocabulary.owners)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_rule_by_its_definition(seed):
+    coreset, _, clusters = coreset_and_clusters(messy(seed, 400))
+    counts, voters = coreset.block.count(clusters, K), coreset.voters
+    tables = tables_of(coreset, clusters)
+    whole, totals = np.hstack(tables), np.array([table.sum(axis=1) for table in tables])
+    assert np.array_equal(member_totals(counts, voters), totals)
+    highest = [table.max(axis=1) for table in tables]
+    assert np.array_equal(counts.cells.values[mode_cells(counts, voters)], highest)
+    of_cluster, power = whole / totals[voters.vocabulary.owners].T, 0.5**_tuning.AFFINITY_ROOTS
+    for rule, expected in [
+        (shares, of_cluster),
+        (modes, np.hstack([np.eye(table.shape[1])[table.argmax(axis=1)] for table in tables])),
+        (affinities, of_cluster ** (1 - power) * (whole / whole.sum(axis=0)) ** power),
+    ]:
+        votes, mass = rule(counts, voters), whole * voters.cluster_weights
+        assert np.allclose(votes.cells.dense(*whole.shape), expected)
+        assert np.isclose(disagreement(counts, votes, voters), np.average(1 - expected, None, mass))
+
+
+@pytest.mark.parametrize("rule", [modes, shares, likelihoods])
+def test_threads_give_the_votes_the_same_bits(rule):
+    labels, truth = planted(300_000, 9, 200, 0.6, missing=0.1)
+    voters = Voters.of(cs.Ensemble(labels, weights=np.linspace(0.3, 1, 9)))
+    counts, found = voters.source.block.count(truth.astype(np.int32), 200), []
+    assert 4 * len(counts.cells.rows) > 3 * _tuning.WORK_PER_THREAD
+    for n_threads in (1, 3):
+        with thread_limit(n_threads):
+            votes = rule(counts, voters)
+            found.append((votes, disagreement(counts, votes, voters)))
+    assert found[0][0].equals(found[1][0])
+    assert found[0][1] == found[1][1]

@@ -153,3 +153,9 @@ def test_a_similarity_matrix_takes_the_shared_options():
     assert started.labels.tolist() == [0, 0, 1]
     with pytest.raises(ValueError, match="min_support"):
         cs.ipc(similarity=matrix, n_clusters=2, min_support=2)
+
+
+@pytest.mark.parametrize("method", [cs.eac, cs.lwea])
+def test_trees_over_many_noisy_clusters(method):
+    labels, truth = planted(20_000, 20, 300, 0.7)
+    assert ari(method(labels, 300), truth) > 0.72

@@ -50,6 +50,17 @@ def test_stability_of_stored_and_distributed_input(tmp_path):
         assert np.array_equal(cs.ivc(given, 2).stability, cs.ivc(data, 2).stability)
 
 
+@every_method
+def test_late_values_ignore_writes_to_the_input_and_the_labels(combine):
+    data = planted(300, 6, 3, dtype=np.uint8)[0]
+    early = combine(data, 3)
+    expected, late = (early.objective, early.confidence), combine(data, 3)
+    data[:] = late.labels[:] = 0
+    for result in pickle.loads(pickle.dumps(late)), late:
+        assert result.objective == expected[0]
+        assert np.array_equal(result.confidence, expected[1])
+
+
 def test_a_loaded_model_has_no_samples(tmp_path):
     cs.ivc(sure_and_unsure(), 2).save(tmp_path / "model")
     for name in "stability", "cluster_stability", "support", "confidence":
