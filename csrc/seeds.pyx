@@ -11,7 +11,7 @@ from codes cimport ceil_div, code_t, hashed
 from compare cimport TILE, Rows, compare, weight_t
 
 cdef object empty = np.empty, zeros = np.zeros
-cdef object FLOAT = np.dtype(np.float32), INT64 = np.dtype(np.int64)
+cdef object FLOAT = np.dtype(np.float32), INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
 
 
 cdef float approach(
@@ -66,6 +66,54 @@ cdef inline float offer(
     return total
 
 
+cdef struct Index:
+    # A slot's rows are rows[bounds[slot]:bounds[slot + 1]].
+    const int64_t* bounds
+    const int32_t* rows
+    # Scratch: the rows met, and the weight that joins each to the seed, or 0.
+    int32_t* met
+    float* together
+
+
+def list_rows(const code_t[:, ::1] columns, const int64_t[::1] offsets, const int64_t[::1] bounds):
+    """Return the rows of each slot in turn, given where each slot's begin."""
+    cdef Py_ssize_t i, j
+    found = empty(columns.shape[0] * columns.shape[1], INT32)
+    cdef int64_t[::1] at = np.array(bounds)
+    cdef int32_t[::1] rows = found
+    for j in range(columns.shape[0]):
+        for i in range(columns.shape[1]):
+            rows[at[offsets[j] + columns[j, i]]] = i
+            at[offsets[j] + columns[j, i]] += 1
+    return found
+
+
+cdef void offer_to_sharers(
+    const Rows* rows, const code_t* columns, const weight_t* weights, const Index* index,
+    Py_ssize_t row, int32_t seed, const float* mass, float* away, int32_t* nearest, double* by_tile,
+) noexcept nogil:
+    """`approach` only the rows that share a label with the seed: all others are farthest."""
+    cdef Py_ssize_t i, j, slot, other, n_met = 0
+    cdef float total = 0, before
+    for j in range(rows.m):
+        slot = rows.offsets[j] + columns[j * rows.n + row]
+        if slot != rows.offsets[j] and <float>weights[slot] > 0:
+            total += weights[rows.offsets[j]]
+            for i in range(index.bounds[slot], index.bounds[slot + 1]):
+                index.met[n_met] = other = index.rows[i]
+                n_met += index.together[other] == 0
+                index.together[other] += weights[slot]
+    for i in range(n_met):
+        other = index.met[i]
+        if rows.has_missing or 1 - index.together[other] / total < away[other] - 1e-6:
+            before = chance_of(mass[other], away[other])
+            by_tile[other // TILE] += <double>approach(
+                rows, columns, weights, row, other, 1, seed, mass + other, away + other,
+                nearest + other,
+            ) - before
+        index.together[other] = 0
+
+
 cdef inline float chance_of(float mass, float distance) noexcept nogil:
     return mass * ((distance * distance) * (distance * distance))
 
@@ -118,6 +166,7 @@ def spread_seeds(
     const code_t[:, ::1] columns, const int64_t[::1] offsets, const weight_t[::1] weights,
     bint has_missing, const float[::1] mass, const double[::1] draws, int32_t[::1] nearest,
     Py_ssize_t most=0, Py_ssize_t batch=1, int n_threads=1,
+    const int64_t[::1] bounds=None, const int32_t[::1] listed=None,
 ):
     """Draw seed rows far from those before, one a draw, and note each row's nearest seed.
 
@@ -126,27 +175,40 @@ def spread_seeds(
     Return how many there are: fewer than the draws once all distances are 0.
 
     The rows are offered up to `batch` seeds at a time. A row that is drawn meanwhile is kept in so
-    far as those leave it its chance, so the seeds have the same distribution.
+    far as those leave it its chance, so the seeds have the same distribution. Given the `bounds`
+    and rows of `list_rows`, and a batch of one, a seed is offered only to rows that share a label.
     """
     cdef Rows rows = Rows(&offsets[0], columns.shape[0], columns.shape[1], has_missing)
     cdef Py_ssize_t i, row, tile, n_new, n_seeds = 0, apart = 0, n_draws = draws.shape[0]
     cdef float[::1] away = empty(rows.n, FLOAT)
     cdef double[::1] by_tile = zeros(ceil_div(rows.n, TILE))
-    cdef int64_t[::1] new = empty(batch, INT64)
+    cdef int64_t[::1] new = zeros(batch, INT64)
     cdef uint64_t state = <uint64_t>(draws[0] * 9007199254740992.0) if n_draws else 0
     cdef float gap, chance = 0
     cdef int32_t unused = 0
+    cdef bint by_index = False, has_index = bounds is not None
+    cdef int32_t[::1] met = empty(1 + has_index * rows.n, INT32)
+    cdef float[::1] together = zeros(1 + has_index * rows.n, FLOAT)
+    cdef Index index = Index(NULL, NULL, &met[0], &together[0])
+    if has_index:
+        index.bounds, index.rows = &bounds[0], &listed[0]
     for i in range(rows.n):
         away[i] = 2
         by_tile[i // TILE] += chance_of(mass[i], 2)
     while n_seeds < max(n_draws, most):
+        row = new[0]
         if n_seeds < n_draws:
             new[0] = draw_row(draws[n_seeds], &by_tile[0], &mass[0], &away[0], rows.n)
         else:
             while apart < rows.n and away[apart] < 1 - 1e-6:
                 apart += 1
             new[0] = apart if apart < rows.n else -1
-        if new[0] < 0:
+        if new[0] >= 0:
+            by_index = has_index and n_seeds > 0
+        elif by_index:
+            # Sums that are kept up by differences drift; to offer the last seed again renews them.
+            new[0], n_seeds, by_index = row, n_seeds - 1, False
+        else:
             break
         n_new = 1
         # The first seeds change the chances so much that most rows would be turned down.
@@ -160,8 +222,14 @@ def spread_seeds(
             new[n_new] = row
             n_new += uniform(&state) * chance_of(mass[row], away[row]) < chance
         for i in range(n_new):
+            by_tile[new[i] // TILE] -= chance_of(mass[new[i]], away[new[i]])
             nearest[new[i]], away[new[i]] = n_seeds + i, 0
-        if n_new == 1 or n_threads == 1:
+        if by_index:
+            offer_to_sharers(
+                &rows, &columns[0, 0], &weights[0], &index, new[0], n_seeds, &mass[0], &away[0],
+                &nearest[0], &by_tile[0],
+            )
+        elif n_new == 1 or n_threads == 1:
             with nogil:
                 for tile in range(by_tile.shape[0]):
                     by_tile[tile] = offer(

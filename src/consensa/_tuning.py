@@ -58,6 +58,9 @@ PLAIN_GAP = 0.35
 WORK_FOR_STARTS = 200_000_000
 # Seeds times labels. From about two milliseconds on, threads share the rows, so many seeds at once.
 WORK_FOR_SEED_BATCHES, SEED_BATCH = 50_000_000, 24
+# To reach a row through an index takes as long as to compare so many labels in vectors; the
+# second where labels are missing, and each row reached must be compared in full.
+COSTS_OF_A_SHARER = 300, 1500
 # Among the seeds for more clusters, a noisy row's nearest is often a wrong one.
 SETTLE_SEEDS_ABOVE = 32
 # Their matrix takes 270 MB. To link only the groups that meet is then faster, and nearly as good.

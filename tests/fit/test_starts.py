@@ -76,7 +76,7 @@ def test_many_seeds_are_linked_as_well_without_a_matrix(monkeypatch):
 @pytest.mark.kernel
 def test_threads_do_not_change_seeds_that_come_in_batches():
     pairs, draws = (
-        coreset_of(planted(40_000, 12, 300)[0]).pairs,
+        coreset_of(planted(40_000, 12, 100)[0]).pairs,
         np.random.default_rng(0).random(400),
     )
     assert pairs.columns.size * len(draws) > _tuning.WORK_FOR_SEED_BATCHES

@@ -8,6 +8,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 import consensa as cs
+from consensa import _tuning
 from consensa._data.cells import Cells
 from consensa._data.pairs import Pairs
 from consensa._model.votes import CellVotes, DenseVotes, SparseVotes, Votes
@@ -141,8 +142,27 @@ def test_pairs(whole, missing):
     assert np.allclose(pairs.between_groups(np.arange(12) * 100), np.triu(means))
 
 
+@pytest.fixture(params=["to all rows", "by an index"])
+def seeding(request, monkeypatch):
+    if request.param == "by an index":
+        monkeypatch.setattr(_tuning, "WORK_FOR_SEED_BATCHES", 0)
+        monkeypatch.setattr(_tuning, "COSTS_OF_A_SHARER", (0, 0))
+
+
+@pytest.mark.usefixtures("seeding")
+def test_seeding_ends_just_when_every_distinct_row_is_a_seed():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=(700, 40))[rng.integers(700, size=5000)]
+    labels[:, 0] = rng.random(5000) < 0.02
+    expected = np.unique(labels, axis=0, return_inverse=True)[1].ravel()
+    groups, n_groups = Pairs(cs.Ensemble(labels).source.block, np.ones(40)).spread(rng.random(2000))
+    assert n_groups == expected.max() + 1
+    assert same_partition(groups, expected)
+
+
 @pytest.mark.parametrize("weight", [1.0, 0.37])
 @pytest.mark.parametrize("missing", [0, 0.3])
+@pytest.mark.usefixtures("seeding")
 def test_seeds_are_drawn_by_distance_and_take_their_nearest_rows(weight, missing):
     labels, draws = messy(1, 2500, missing), np.random.default_rng(0).random(8)
     labels = labels[(labels >= 0).any(axis=1)]

@@ -1,5 +1,6 @@
 """Co-association between the rows of a block, computed as needed and never stored whole."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from .. import _kernels, _tuning
 from .._threads import chunks, threads_for, zeros_apart
 from .block import Block, has_gaps, transposed
+from .vocabulary import starts_of
 from .voters import are_small_integers
 
 
@@ -69,12 +71,23 @@ class Pairs:
         nearest = np.zeros(self.n_rows, np.int32)
         mass = (self.repeats if by_repeats else self.repeats > 0).astype(np.float32)
         is_large = self.columns.size * len(draws) > _tuning.WORK_FOR_SEED_BATCHES
-        batch = _tuning.SEED_BATCH if is_large else 1
+        index = self._index() if is_large else ()
+        batch = _tuning.SEED_BATCH if is_large and not index else 1
         n_threads = threads_for(self.columns.size * batch // 4)
         n_groups = _kernels.seeds.spread_seeds(
-            *self._rows, mass, draws, nearest, most, batch, n_threads
+            *self._rows, mass, draws, nearest, most, batch, n_threads, *index
         )
         return nearest, n_groups
+
+    def _index(self) -> tuple[np.ndarray, ...]:
+        """The rows of each slot, if a row shares its labels with few others; or else nothing."""
+        block = replace(self.block, repeats=None)
+        sizes = block.count_slots(np.zeros(self.n_rows, np.int32), 1)[0]
+        n_sharers = np.square(sizes[block.slots]).sum() / self.n_rows
+        if _tuning.COSTS_OF_A_SHARER[self.has_missing] * n_sharers > self.columns.size:
+            return ()
+        bounds = starts_of(sizes)
+        return bounds, _kernels.seeds.list_rows(self.columns, block.offsets, bounds)
 
     def histogram(self, steps: int) -> np.ndarray:
         """Count the pairs of samples by similarity.

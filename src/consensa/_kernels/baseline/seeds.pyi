@@ -1,5 +1,6 @@
 from numpy import ndarray
 
+def list_rows(columns: ndarray, offsets: ndarray, bounds: ndarray) -> ndarray: ...
 def spread_seeds(
     columns: ndarray,
     offsets: ndarray,
@@ -11,4 +12,6 @@ def spread_seeds(
     most: int = ...,
     batch: int = ...,
     n_threads: int = ...,
+    bounds: ndarray | None = ...,
+    listed: ndarray | None = ...,
 ) -> int: ...
