@@ -143,6 +143,28 @@ def test_ctrl_c_is_answered_during_other_long_work(call, noise):
     assert longest_wait_for_a_signal(lambda: call(noise), 1.5) < 0.5
 
 
+@on_linux
+def test_ctrl_c_does_not_land_inside_leiden():
+    """igraph calls `random` as it works, which here presses Ctrl-C."""
+    pytest.importorskip("igraph")
+    code = """
+        import random, signal
+
+        class Pressing(random.Random):
+            def getrandbits(self, n):
+                draws.append(signal.raise_signal(signal.SIGINT))
+                return super().getrandbits(n)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        random.Random, draws = Pressing, []
+        try:
+            cs.make_ensemble(np.ones((30, 30)), "leiden")
+        except KeyboardInterrupt:
+            print(len(draws) > 1, signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+    """
+    assert printed(code) == ["True", "True"]
+
+
 @every_method
 def test_work_and_memory_are_linear_in_the_samples(method, monkeypatch):
     """Work is what the kernels' callers declare, in order to get threads and chunks."""

@@ -181,7 +181,7 @@ ALL_AS_LEAVES = 3
 # A walk over this many takes a second.
 MOST_LEAVES = 2048
 # A base cluster of half the cohesion gets a sixteenth of the walk, so that little leaks through it.
-COHESION_POWER = 4
+COHESION_SQUARINGS = 2
 # Two steps join the parts of a cluster that fine members split; more blur its neighbours in.
 WALK_STEPS = 2
 # Given k, of two merges that the walk hardly tells apart, that of smaller groups comes first.

@@ -41,7 +41,7 @@ def test_the_tree_links_the_ends_of_the_walks(seed, n):
     links = 0
     for member, weight in zip(labels.T, coreset.weights, strict=True):
         for inside in member == np.unique(member[member >= 0])[:, None]:
-            cohesion = together[np.ix_(inside, inside)].mean() ** _tuning.COHESION_POWER
+            cohesion = together[np.ix_(inside, inside)].mean() ** 2**_tuning.COHESION_SQUARINGS
             links = links + weight * cohesion * np.outer(inside, inside) / inside.sum()
     degrees = links.sum(axis=1)
     ends = np.linalg.matrix_power(links / degrees[:, None], _tuning.WALK_STEPS) / np.sqrt(degrees)

@@ -11,10 +11,14 @@ from .vocabulary import Vocabulary
 
 # Not a power of two, at which the columns would compete for the same cache lines.
 _CACHED_ROWS = 251 * 64
+# NumPy has copied this many before a kernel has started.
+_FEW_CODES = 4096
 
 
 def transposed(codes: np.ndarray) -> np.ndarray:
     """A faster copy than NumPy's, of an array whose rows are each contiguous."""
+    if codes.size <= _FEW_CODES:
+        return codes.T.copy()
     out = np.empty(codes.shape[::-1], codes.dtype)
     _kernels.narrow.transpose(codes, out, threads_for(codes.size))
     return out

@@ -43,7 +43,7 @@ class Coreset:
         assert self.block.repeats is not None
         return self.block.repeats
 
-    @property
+    @cached_property
     def sample_weight(self) -> float:
         """The samples that one drawn row stands for."""
         return float(self.repeats.sum() / self.n_drawn)

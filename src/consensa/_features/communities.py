@@ -1,8 +1,10 @@
 """Leiden communities, through igraph."""
 
 import random
+import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -13,6 +15,22 @@ from .._checks import require
 
 # igraph has one random generator for the whole process.
 _LOCK = threading.Lock()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """igraph 1.0 can abort the process if it is interrupted."""
+    handler, caught = signal.getsignal(signal.SIGINT), []
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *arguments: caught.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if caught:
+            handler(*caught[0])
 
 
 class Network:
@@ -31,7 +49,7 @@ class Network:
         if not self.graph.ecount():
             return np.arange(self.graph.vcount(), dtype=np.int32)
         igraph = require("igraph", "graph")
-        with _LOCK:
+        with _LOCK, _ctrl_c_held_back():
             igraph.set_random_number_generator(random.Random(seed))
             try:
                 found = self.graph.community_leiden(

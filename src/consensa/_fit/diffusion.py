@@ -18,7 +18,9 @@ def diffusion_tree(coreset: Coreset, counts: Counts, reluctance: float = 0) -> T
     owners, n_threads = coreset.block.vocabulary.owners, threads_for(n**3 // 64)
     weights = (coreset.weights / max(coreset.weights.tolist()))[owners]
     cohesion = _kernels.walk.cohesion(*cells, owners, weights, n, m, n_threads)
-    edges = weights * cohesion**_tuning.COHESION_POWER / coreset.sizes
+    for _ in range(_tuning.COHESION_SQUARINGS):
+        cohesion *= cohesion
+    edges = weights * cohesion / coreset.sizes
     squarings = _tuning.WALK_STEPS.bit_length()
     distances = _kernels.walk.distances(*cells, edges, n, squarings, reluctance, n_threads)
     return Tree.grow(distances, counts.sizes)

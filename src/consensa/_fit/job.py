@@ -59,6 +59,9 @@ class Job(Workspace):
             return replace(self.voters, source=Resident(self.coreset.sample))
         return self.voters
 
+    def on(self, coreset: Coreset, k: int) -> "Job":
+        return Job(**dict(vars(self), coreset=coreset, k=k))
+
     def vote(self, votes: Votes, before: Sweep | None = None) -> tuple[Model, Sweep]:
         """Label all rows by one table."""
         source, model = self.rows.source, Model(self.k, self.voters.weights, votes)
