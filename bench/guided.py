@@ -27,6 +27,8 @@ def _hdbscan(X: np.ndarray) -> np.ndarray:
 
 ON_FEATURES: dict[str, Callable[[Data], Any]] = {
     "members alone, k given": lambda d: cs.consensus(d["members"], d["k"]),
+    "members alone, no k": lambda d: cs.consensus(d["members"]),
+    "with features, no k": lambda d: cs.consensus(d["members"], features=d["X"]),
     "with features, k given": lambda d: cs.consensus(d["members"], d["k"], features=d["X"]),
     "ConsensusClustering, k given": lambda d: cs.ConsensusClustering(None, d["k"]).fit_predict(
         d["X"]

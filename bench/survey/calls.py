@@ -92,7 +92,11 @@ def results(data: Any, k: int, folder: Path) -> Iterator[Job]:
     yield Job("save", n * m, partial(result.save, folder / "model.npz"))
     yield Job("load", n * m, partial(cs.load, folder / "model.npz"))
     for name in _OF_LABELS_AND_MEMBERS + _OF_EITHER:
-        yield Job(f"{name}, of an ensemble", n * m, partial(getattr(metrics, name), result, data))
+        size = n * max(m, k * (name == "item_consensus"))
+        if size <= max(n * m, _MOST_CELLS):
+            yield Job(
+                f"{name}, of an ensemble", size, partial(getattr(metrics, name), result, data)
+            )
 
 
 def scores(data: Any) -> Iterator[Job]:

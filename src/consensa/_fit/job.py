@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,7 +60,8 @@ class Job(Workspace):
         return self.voters
 
     def on(self, coreset: Coreset, k: int) -> "Job":
-        return Job(**dict(vars(self), coreset=coreset, k=k))
+        fields: dict[str, Any] = vars(self) | {"coreset": coreset, "k": k}
+        return Job(**fields)
 
     def vote(self, votes: Votes, before: Sweep | None = None) -> tuple[Model, Sweep]:
         """Label all rows by one table."""
