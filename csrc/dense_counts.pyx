@@ -128,11 +128,7 @@ def occupied(
     cells = empty(places[n], INT32), empty(places[n], INT32), empty(places[n], INT64)
     cdef int32_t[::1] rows = cells[0], columns = cells[1]
     cdef int64_t[::1] values = cells[2]
-    if places[n] and n_threads == 1:
-        gather_columns(
-            &counts[0, 0], n_slots, &slots[0], 0, n, places, &rows[0], &columns[0], &values[0]
-        )
-    elif places[n]:
+    if places[n]:
         for i in prange(n_threads, nogil=True, num_threads=n_threads):
             gather_columns(
                 &counts[0, 0], n_slots, &slots[0], i * n // n_threads, (i + 1) * n // n_threads,

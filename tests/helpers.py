@@ -10,6 +10,8 @@ import pytest
 
 import consensa as cs
 from bench.workloads import planted
+from consensa._data.voters import Voters
+from consensa._fit.workspace import Workspace
 from consensa._methods.dispatch import METHODS
 
 __all__ = ["planted"]
@@ -40,6 +42,11 @@ def printed(code, **environment):
 def members(*texts):
     """Label vectors from strings such as "01?1"."""
     return [[None if letter == "?" else int(letter) for letter in text] for text in texts]
+
+
+def coreset_of(labels, size=10**5):
+    ensemble = cs.Ensemble(labels, sample_axis=0)
+    return Workspace(ensemble, Voters.of(ensemble), 0, {}).coreset_of(size, 1)
 
 
 def same_partition(a, b):

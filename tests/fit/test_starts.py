@@ -7,18 +7,11 @@ import consensa as cs
 from bench.workloads import dependent
 from consensa import _kernels, _tuning
 from consensa._data.pairs import Pairs
-from consensa._data.voters import Voters
 from consensa._fit.glance import Glance
 from consensa._fit.starts import seeded_partition
-from consensa._fit.workspace import Workspace
 from consensa._threads import thread_limit
 from tests import reference
-from tests.helpers import ari, messy, planted
-
-
-def coreset_of(labels, size=10**5):
-    ensemble = cs.Ensemble(labels, sample_axis=0)
-    return Workspace(ensemble, Voters.of(ensemble), 0, {}).coreset_of(size, 1)
+from tests.helpers import ari, coreset_of, messy, planted
 
 
 @pytest.mark.kernel

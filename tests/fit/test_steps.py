@@ -10,18 +10,16 @@ from consensa._fit.agreement import member_agreement
 from consensa._fit.likelihood import likelihoods
 from consensa._fit.rules import disagreement, member_totals, mode_cells, modes, shares
 from consensa._fit.tree_clusters import affinities
-from consensa._fit.workspace import Workspace
 from consensa._model.model import Model
 from consensa._threads import thread_limit
-from tests.helpers import messy, planted
+from tests.helpers import coreset_of, messy, planted
 
 pytestmark = pytest.mark.kernel
 K = 4
 
 
 def coreset_and_clusters(labels):
-    ensemble = cs.Ensemble(labels)
-    coreset = Workspace(ensemble, Voters.of(ensemble), 0, {}).coreset_of(10_000, K)
+    coreset = coreset_of(labels)
     numbers = coreset.block.codes.astype(int) - 1
     noise = np.random.default_rng(0).integers(3 * K, size=len(coreset))
     return coreset, numbers, np.where(noise < K, noise, numbers[:, 0] % K).astype(np.int32)

@@ -7,21 +7,13 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-import consensa as cs
 from consensa import _kernels, _tuning
-from consensa._data.voters import Voters
 from consensa._fit.diffusion import diffusion_tree
-from consensa._fit.workspace import Workspace
 from consensa._solvers.linkage import Tree
 from tests import reference
-from tests.helpers import messy
+from tests.helpers import coreset_of, messy
 
 pytestmark = pytest.mark.kernel
-
-
-def coreset_of(labels):
-    ensemble = cs.Ensemble(labels)
-    return Workspace(ensemble, Voters.of(ensemble), 0, {}).coreset_of(10_000, 1)
 
 
 def random_nodes(n, rng):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import _kernels, _tuning
-from .._data.block import Block
+from .._data.block import Block, has_gaps
 from .._data.factorize import number_rows
 from .._threads import chunks, threads_for
 
@@ -44,7 +44,7 @@ def majority_clusters(
     `distinct` promises that no two rows are equal. Few groups are linked exactly, in quadratic
     time, unless `exact` is off or `keep_held` on.
     """
-    if not (complete := bool(block.codes.all())) and not (voted := block.codes.any(axis=1)).all():
+    if not (complete := not has_gaps(block.codes)) and not (voted := block.codes.any(axis=1)).all():
         clusters = np.full(len(block), -1, np.int32)
         clusters[voted], count = majority_clusters(
             block.take(np.flatnonzero(voted)), weights, threshold=threshold, k=k,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from .sweep import sweep
 def within_budget(job: Job) -> Job:
     """The job with a coreset of fewer rows, if the members are very many."""
     most = max(_tuning.START_ROWS, _tuning.CUT_LABELS // len(job.coreset.weights))
-    return job if len(job.coreset) <= most else job.on(job.coreset_of(most, job.k), job.k)
+    return job if len(job.coreset) <= most else replace(job, coreset=job.coreset_of(most, job.k))
 
 
 def extend_cut(job: Job, clusters: np.ndarray, k: int, counts: Counts | None = None) -> Fit:
@@ -44,5 +45,5 @@ def rescue_and_extend(job: Job, clusters: np.ndarray) -> Fit:
 
 def cut_and_extend(cut: Callable[[Job], np.ndarray], job: Job) -> Fit:
     job = within_budget(job)
-    clusters = cut_bulk(job.coreset, job.k, lambda part, k: cut(job.on(part, k)))
+    clusters = cut_bulk(job.coreset, job.k, lambda part, k: cut(replace(job, coreset=part, k=k)))
     return rescue_and_extend(job, clusters)

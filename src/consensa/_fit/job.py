@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -58,10 +58,6 @@ class Job(Workspace):
         if are_few or self.coreset_only:
             return replace(self.voters, source=Resident(self.coreset.sample))
         return self.voters
-
-    def on(self, coreset: Coreset, k: int) -> "Job":
-        fields: dict[str, Any] = vars(self) | {"coreset": coreset, "k": k}
-        return Job(**fields)
 
     def vote(self, votes: Votes, before: Sweep | None = None) -> tuple[Model, Sweep]:
         """Label all rows by one table."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from .. import _tuning
 from .._checks import check_memory
+from .._data.block import has_gaps
 from .._data.cells import Cells, occupied_cells
 from .._data.coreset import Coreset
 from .._data.pairs import Pairs
@@ -50,7 +51,7 @@ def group_similarity(
     cells, sizes = counts
     values = cells.values / sizes[cells.rows] * roots[cells.columns]
     together = cells.with_values(values.astype(np.float32)).products(n_groups)
-    if coreset.block.codes.all():
+    if not has_gaps(coreset.block.codes):
         return together
     labelled = member_totals(counts, voters) / sizes
     labelled *= np.sqrt(voters.weights / voters.weights.sum())[:, None]

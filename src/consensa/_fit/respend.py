@@ -11,10 +11,8 @@ from .starts import best_run
 
 def specks_among(coreset: Coreset, sizes: np.ndarray) -> list[int]:
     """The clusters far below the smallest of a typical member, unless that has far fewer."""
-    vocabulary, k = coreset.block.vocabulary, len(sizes)
-    if min(listed := sizes.tolist()) * k >= _tuning.SPECK_OF_SMALLEST * _tuning.ABOUT_AS_MANY * sum(
-        listed
-    ):
+    vocabulary, k, listed = coreset.block.vocabulary, len(sizes), sizes.tolist()
+    if min(listed) * k >= _tuning.SPECK_OF_SMALLEST * _tuning.ABOUT_AS_MANY * sum(listed):
         return []
     smallest = np.minimum.reduceat(coreset.sizes, vocabulary.starts[:-1])
     # A member of twice as many clusters would have them half as large.

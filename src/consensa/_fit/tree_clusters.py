@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _kernels, _tuning
-from .._data.cells import Cells, Counts
+from .._data.cells import Counts, one_a_column
 from .._data.coreset import Coreset
 from .._data.pairs import Pairs
 from .._data.voters import Voters
@@ -90,8 +90,7 @@ def model_of_selection(
     if np.count_nonzero(unseen := unseen & (homes < 0)):
         components = np.zeros(n_base, np.int32) if settled is None else settled.components
         homes[unseen] = _largest_in(counts, components, n_settled, components[unseen])
-    homed = (homes >= 0).nonzero()[0].astype(np.int32)
-    extra = Cells(homes[homed], homed, np.ones(len(homed), np.int64))
+    extra = one_a_column(homes, np.ones(n_base, np.int64)).where(homes >= 0)
     k = max(k, int(homes[homes.argmax()]) + 1)
     sizes = np.concatenate([counts.sizes, np.zeros(k - len(counts.sizes), np.int64)])
     cells = affinities(Counts(counts.cells.plus(extra), sizes), voters).cells

@@ -10,6 +10,7 @@ At two extremes a tree over a sample is the wrong tool. Members that are indepen
 of one partition get their likeliest labels, and very many small clusters get majority linkage.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,7 +39,7 @@ def _fit(job: Job) -> Fit:
 
 def _by_tree(job: Job) -> Fit:
     coreset, (clusters, k, _), settled = found = tree_clusters(job, job.n_clusters)
-    job = job.on(coreset, min(job.n_clusters or k, len(coreset)))
+    job = replace(job, coreset=coreset, k=min(job.n_clusters or k, len(coreset)))
     details: dict[str, Any] = {"walk_length": _tuning.WALK_STEPS}
     if job.n_clusters is None:
         model = model_of_selection(job, coreset, clusters, k, settled)
@@ -60,7 +61,7 @@ def _by_likelihood(job: Job) -> Fit:
     if k is None:
         k, details["k_evidence"] = count_latent_classes(job)
     latent = latent_classes(job, k)
-    job = job.on(latent.coreset, job.k)
+    job = replace(job, coreset=latent.coreset)
     first_rule = partial(likelihoods, prior=latent.coreset.sample_weight)
     fit = converge(
         job.rows, likelihoods, Sweep(latent.start()), job.coreset.sample, _tuning.LIKELIHOOD_SWEEPS,

@@ -93,11 +93,10 @@ def _split_large(
     tree: Tree, sizes: np.ndarray, clusters: np.ndarray, least: float, n_splits: int
 ) -> np.ndarray:
     """Undo, inside the leaves' clusters, the last merges of two parts of at least that size."""
-    children = tree.nodes(np.ones(len(tree.merges) + 1)).children.tolist()
-    totals, inside = sizes.tolist(), clusters[tree.merges[:, 0]] == clusters[tree.merges[:, 1]]
-    for a, b in children:
-        totals.append(totals[a] + totals[b])
-    large = inside & (np.array(totals)[children].min(axis=1) >= least)
+    nodes = tree.nodes(sizes)
+    children, totals = nodes.children.tolist(), nodes.sizes.tolist()
+    inside = clusters[tree.merges[:, 0]] == clusters[tree.merges[:, 1]]
+    large = inside & (nodes.sizes[nodes.children].min(axis=1) >= least)
     undone = set(np.flatnonzero(large)[::-1][:n_splits].tolist())
     # From the root down, the smaller part of an undone merge hands its own number on.
     owners = [-1] * len(totals)

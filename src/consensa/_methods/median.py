@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import _kernels, _tuning
 from .._checks import TooLarge, one_of, positive_int
+from .._data.block import has_gaps
 from .._data.coreset import Coreset
 from .._data.vocabulary import starts_of
 from .._fit.cuts import extend_cut
@@ -60,7 +61,7 @@ class _Partition:
         self._state = (
             self.labels,
             self.sizes,
-            np.zeros((bound, 1 if block.codes.all() else m)),
+            np.zeros((bound, m if has_gaps(block.codes) else 1)),
             starts_of(room)[:-1, None].repeat(2, axis=1),
             np.zeros(room.sum(), np.int32),
             np.zeros(room.sum()),

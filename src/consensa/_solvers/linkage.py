@@ -36,10 +36,10 @@ class Tree:
     def by_cosine(cls, products: np.ndarray, sizes: np.ndarray) -> "Tree":
         """Average linkage on 1 - cosine, from the upper triangle of the inner products."""
         lengths = np.sqrt(np.abs(products.diagonal())) + 1e-100
-        # Rounded, so that no merge hangs on the last bits of a BLAS call.
         distance = np.empty(products.shape, np.float32)
         for rows in chunks(len(products), 1000 * len(products)):
             cosines = products[rows, rows.start :] / np.outer(lengths[rows], lengths[rows.start :])
+            # Rounded, so that no merge hangs on the last bits of a BLAS call.
             distance[rows, rows.start :] = (1 - cosines).clip(0, 2).round(9)
         return cls.grow(distance, sizes)
 
